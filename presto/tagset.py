@@ -12,12 +12,13 @@ class _Row(NamedTuple):
     presto: str
     ud: str
     features: str
+    rank: str
 
 
 def _read_table() -> dict[tuple[str, str], _Row]:
     lines = read_text(BUNDLED / "lexicons" / "tagsets.tsv").splitlines()
-    rows = [(line + "\t").split("\t") for line in lines if not line.startswith("#")][1:]
-    return {(row[0], lemma): _Row(*row[2:5]) for row in rows for lemma in row[1].split() or [""]}
+    rows = [(line + "\t\t").split("\t") for line in lines if line.strip() and not line.startswith(("#", "cattex"))]
+    return {(row[0], lemma): _Row(*row[2:6]) for row in rows for lemma in row[1].split() or [""]}
 
 
 _TABLE = _read_table()
@@ -25,7 +26,7 @@ _TABLE = _read_table()
 _PRESTO = {tag: row.presto for (tag, lemma), row in _TABLE.items() if not lemma}
 _PRESTO_BY_LEMMA = {key: row.presto for key, row in _TABLE.items() if key[1]}
 
-CATTEX = list(dict.fromkeys(tag for tag, _ in _TABLE))
+CATTEX = sorted(_PRESTO, key=lambda tag: (float(_TABLE[tag, ""].rank or "inf"), tag))
 TAGS = {
     "presto": sorted({row.presto for row in _TABLE.values()} | {"Dp", "Xs", "Xp", "Xi"}),
     "cattex": CATTEX,

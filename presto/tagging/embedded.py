@@ -28,7 +28,7 @@ class Embedded:
     def __init__(self, model: Model, analyser: Analyser, output: str) -> None:
         assert model.network
         self._model, self._network, self._analyser, self._output = model, model.network, analyser, output
-        self._describer, self._lemmatiser = Describer(analyser), Lemmatiser(model, analyser)
+        self._describer, self._lemmatiser = Describer(analyser, model.network.inventory), Lemmatiser(model, analyser)
         # Foreign text and patches can call for a category that the model's corpus never had.
         learnt = {label.category for label in model.labels}
         extra = (Label(tagset.convert(pos, "", model.tagset), pos) for pos in tagset.CATTEX if pos not in learnt)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto import tagset
 from presto.document import Array
 from presto.lexicon.lookup import NUMERAL, Analyser, Candidates, capitalised
 from presto.lexicon.store import hashes
+from presto.tagging.inventory import Inventory
 from presto.tokenizer import code_points, is_word
 
 # Features that identify the word come first: training hides them at random.
@@ -25,7 +25,6 @@ SLOTS = [
 ]
 IDENTITY = 3
 LEVELS = 4  # how finely the lexicon's odds for each tag are told
-OFFERS = len(tagset.CATTEX) + 2 * len(tagset.MORPH_FEATURES)
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _POWERS = np.full(64, _ODD).cumprod()
@@ -38,12 +37,12 @@ class Types(NamedTuple):
     folded: list[str]
     candidates: Candidates
     keys: Array  # uint32, a column for each slot
-    offers: Array  # uint8, 0 to LEVELS: the tags on offer, then the features of verbs, then of other words
+    offers: Array  # uint8, 0 to LEVELS: see Inventory.offers
 
 
-def morph_table(inflections: Sequence[tuple[str, str]]) -> Array:
+def morph_table(inflections: Sequence[tuple[str, str]], features: Sequence[str]) -> Array:
     """For each tag with its morphology, a 1 for each feature that it has."""
-    rows = [[feature in morph for feature in tagset.MORPH_FEATURES] for _, morph in inflections]
+    rows = [[feature in morph for feature in features] for _, morph in inflections]
     return np.array(rows, np.float32)
 
 
@@ -69,10 +68,13 @@ def _shape(form: str, folded: str) -> int:
 
 
 class Describer:
-    def __init__(self, analyser: Analyser) -> None:
-        self.analyser = analyser
+    def __init__(self, analyser: Analyser, inventory: Inventory) -> None:
+        self.analyser, self.inventory = analyser, inventory
         inflections = analyser.lexicon.inflections
-        self.morph = morph_table(inflections)
+        self.morph = morph_table(inflections, inventory.features)
+        # A patch may use a tag that is newer than the network, to which it is then the commonest.
+        categories = {pos: number for number, pos in enumerate(inventory.categories)}
+        self._category = np.array([categories.get(pos, 0) for pos, _ in inflections])
         self._hashes = hashes(map(" ".join, inflections)).astype(np.uint64)
         bits = (self.morph.astype(np.uint64) << np.arange(self.morph.shape[1], dtype=np.uint64)).sum(1)
         not_verbs = np.array([pos != "VERcjg" for pos, _ in inflections], np.uint64)
@@ -84,7 +86,8 @@ class Describer:
         folded = analyser.fold(forms)
         found = analyser.candidates(folded, capitalised(forms))
         keys = np.zeros((len(forms), len(SLOTS)), np.uint64)
-        offers = np.zeros((len(forms), OFFERS), np.uint8)
+        categories, width = len(self.inventory.categories), self.inventory.offers
+        offers = np.zeros((len(forms), width), np.uint8)
         _spelling(folded, keys)
         shape = np.fromiter(map(_shape, forms, folded), np.int64, len(forms))
 
@@ -92,14 +95,14 @@ class Describer:
         if len(known):
             best = found.starts.take(known)
             entry, inflection = found.entry.take(best), lexicon.inflection.take(found.entry)
-            tag = analyser.tag.take(inflection)
+            tag = self._category.take(inflection)
             behind = found.score.take(found.starts.take(found.word)) - found.score
             level = np.maximum(LEVELS - (behind * 0.4).astype(np.int8), 1).astype(np.uint8)
-            np.maximum.at(offers.reshape(-1), found.word * OFFERS + tag, level)
+            np.maximum.at(offers.reshape(-1), found.word * width + tag, level)
             likely = level > 1
             bits = np.bitwise_or.reduceat(self._morph_bits.take(inflection) * likely, best).astype("<u8")
             features = np.unpackbits(bits.view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
-            offers[known, len(tagset.CATTEX) :] = features[:, : OFFERS - len(tagset.CATTEX)] * (LEVELS // 2)
+            offers[known, categories:] = features[:, : width - categories] * (LEVELS // 2)
 
             others = np.where(tag != tag.take(found.starts.take(found.word)), np.arange(len(tag)), len(tag))
             second = np.minimum.reduceat(others, best)

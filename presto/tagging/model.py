@@ -17,9 +17,10 @@ from presto.files import SHIPPED_MODEL, atomic_folder, read_bytes, read_text, wr
 from presto.lexicon.store import Lexicon
 from presto.tagging import corrections
 from presto.tagging.guesser import Endings
+from presto.tagging.inventory import FORMAT_1, Inventory
 from presto.tagging.network import Network
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 TREETAGGER = "treetagger.par"
 
@@ -80,6 +81,7 @@ class Model:
             "norms": sorted([*key, value] for key, value in self.norms.items()),
             "phrases": self.phrases,
             "lemma_case": self.lemma_case,
+            **(self.network.inventory._asdict() if self.network else {}),
         }
         write_text(folder / "tables.json", json.dumps(tables, ensure_ascii=False, separators=(",", ":")))
         engine = "presto" if self.network else "treetagger"
@@ -96,6 +98,10 @@ def model_path(model: str | Path) -> Path:
     return SHIPPED_MODEL if str(model) == "default" else Path(model)
 
 
+def _inventory(version: int, tables: dict[str, Any]) -> Inventory:
+    return FORMAT_1 if version == 1 else Inventory(tuple(tables["categories"]), tuple(tables["features"]))
+
+
 def open_model(model: str | Path) -> Model:
     """`default` is the shipped model."""
     folder = model_path(model)
@@ -103,8 +109,9 @@ def open_model(model: str | Path) -> Model:
         raise InputError(folder, f"not a model: no such folder, or no {MANIFEST} in it")
     try:
         about = json.loads(read_text(folder / MANIFEST))
-        if (version := about.pop("format")) != FORMAT:
-            raise InputError(folder, f"the model has format {version} and this presto reads {FORMAT}; upgrade presto")
+        if (version := about.pop("format")) not in range(1, FORMAT + 1):
+            cause = f"the model has format {version} and this presto reads 1 to {FORMAT}; upgrade presto"
+            raise InputError(folder, cause)
         embedded = about.pop("engine") == "presto"
         tables = json.loads(read_bytes(folder / "tables.json"))
         rules = folder / "corrections.tsv"
@@ -113,7 +120,7 @@ def open_model(model: str | Path) -> Model:
             [Label(*label) for label in tables["labels"]],
             tables["universal"],
             Lexicon.open(folder / "lexicon.safetensors"),
-            Network.open(folder / "weights.safetensors") if embedded else None,
+            Network.open(folder / "weights.safetensors", _inventory(version, tables)) if embedded else None,
             tables["endings"],
             {(form, pos, ours): theirs for form, pos, ours, theirs in tables["lemmas"]},
             {(form, pos, ours): theirs for form, pos, ours, theirs in tables["norms"]},

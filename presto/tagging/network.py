@@ -18,7 +18,7 @@ from safetensors.numpy import load_file, save
 
 from presto.document import Array
 from presto.files import atomic
-from presto.tagset import MORPH_FEATURES
+from presto.tagging.inventory import Inventory
 
 MAIN, UNIVERSAL = "main", "ud"  # the heads
 WINDOW = (-2, -1, 0, 1, 2)
@@ -51,6 +51,7 @@ class Network:
     """
 
     weights: dict[str, Array]
+    inventory: Inventory
 
     @cached_property
     def _unit(self) -> float:
@@ -70,7 +71,7 @@ class Network:
 
     @cached_property
     def _subjunctive(self) -> Array:
-        return self._floats["morph"][:, MORPH_FEATURES.index("MODE=sub")].copy()
+        return self._floats["morph"][:, self.inventory.features.index("MODE=sub")].copy()
 
     @cached_property
     def _zeros(self) -> Array:
@@ -162,8 +163,11 @@ class Network:
             stream.write(save({name: np.ascontiguousarray(array) for name, array in self.weights.items()}))
 
     @classmethod
-    def open(cls, path: Path) -> Network:
-        return cls(load_file(path))
+    def open(cls, path: Path, inventory: Inventory) -> Network:
+        weights = load_file(path)
+        if (len(weights["offers"]), weights["morph"].shape[1]) != (inventory.offers, len(inventory.features)):
+            raise ValueError("its weights do not fit its categories and features")
+        return cls(weights, inventory)
 
 
 def embedding_rows(known: Array, keys: Array) -> Array:

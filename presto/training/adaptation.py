@@ -10,6 +10,7 @@ from torch import nn
 from presto.document import Analysis, Document
 from presto.pipeline import Pipeline
 from presto.tagging.features import Describer
+from presto.tagging.inventory import CURRENT
 from presto.tagging.model import Model, open_model
 from presto.tagging.network import MAIN, UNIVERSAL, Network
 from presto.training import labels as linking
@@ -52,7 +53,7 @@ def _targets(tokens: Stream, gold: Document, model: Model, vocabulary: Vocabular
         return [names[label] for label in [label for label in found if label.category in right] or found]
 
     tokens.allow(MAIN, list(names.values()), allowed)
-    tokens.add_morphology()
+    tokens.add_morphology(vocabulary.describer.inventory)
 
 
 def _narrow(tokens: Stream, gold: Document, model: Model, guide: Model) -> None:
@@ -90,14 +91,15 @@ def fit_network(
 ) -> Network:
     """A network for `model`, whose labels are set."""
     torch.set_num_threads(1)  # the matrices are too small to share, and results then repeat on any machine
-    vocabulary = Vocabulary(Describer(Pipeline(model).analyser))
+    inventory = base.network.inventory if base and base.network else CURRENT
+    vocabulary = Vocabulary(Describer(Pipeline(model).analyser, inventory))
     tokens = stream("gold", gold, vocabulary, np.random.default_rng(seed))
     _targets(tokens, gold, model, vocabulary)
     if gold.tagset in ("ud", "custom"):
         _narrow(tokens, gold, model, base or open_model("default"))
     keys, counts = kept_keys(vocabulary, [tokens], 2)
     torch.manual_seed(seed)
-    student = _continued(base, model, keys) if base else Student(keys, {MAIN: len(model.labels)})
+    student = _continued(base, model, keys) if base else Student(keys, inventory, {MAIN: len(model.labels)})
     student.vectors.bind(vocabulary, counts, settings["hiding"])
     if base and not model.universal and UNIVERSAL in student.heads:
         del student.heads[UNIVERSAL]

@@ -136,7 +136,7 @@ def load(data: Path, vocabulary: Vocabulary, held_out: tuple[str, ...], seed: in
         streams[name].allow(name, labels, own_tags)
         heads[name] = len(labels)
     for name in ("cornmol", "presto"):
-        streams[name].add_morphology()
+        streams[name].add_morphology(vocabulary.describer.inventory)
     for name, each in streams.items():
         each.modern = name in ("cornmol", "modern", "modern-cattex", "frantext")
         each.own_conventions = name in ("presto", "profiterole", "alts-presto", "modern", "modern-cattex")

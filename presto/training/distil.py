@@ -31,7 +31,7 @@ def train_teacher(
     streams = [replace(each, share=SHARES[each.name][0]) for each in curriculum.streams if SHARES[each.name][0]]
     keys, counts = kept_keys(vocabulary, streams, 4)
     torch.manual_seed(seed)
-    teacher = Teacher(keys, curriculum.heads, streams)
+    teacher = Teacher(keys, vocabulary.describer.inventory, curriculum.heads, streams)
     teacher.vectors.bind(vocabulary, counts, 0.1)
     descend(teacher, streams, stand_ins, TEACHER, seed, checkpoint)
     return teacher
@@ -77,7 +77,8 @@ def train_student(
 ) -> Student:
     keys, counts = kept_keys(vocabulary, streams, 6)
     torch.manual_seed(seed)
-    student = Student(keys, {head: streams[0].targets[head].shape[1] for head in (MAIN, UNIVERSAL)})
+    heads = {head: streams[0].targets[head].shape[1] for head in (MAIN, UNIVERSAL)}
+    student = Student(keys, vocabulary.describer.inventory, heads)
     student.vectors.bind(vocabulary, counts, 0.03)
     descend(student, streams, stand_ins, STUDENT, seed, checkpoint)
     return student

@@ -12,7 +12,8 @@ from presto.document import Analysis, Array, Document
 from presto.lexicon.alphabet import VOWELS
 from presto.lexicon.engine import Engine, path_holds
 from presto.lexicon.lookup import BATCH
-from presto.tagging.features import OFFERS, SLOTS, Describer
+from presto.tagging.features import SLOTS, Describer
+from presto.tagging.inventory import Inventory
 
 MORPH = "morph"
 # For each kind of stand-in: the share of windows that get it, the share of their tokens, and whether it is an
@@ -36,7 +37,8 @@ class Vocabulary:
         self.describer = describer
         self.forms, self.folded = [""], [""]
         self.index = {"": 0}
-        self.keys, self.offers = np.zeros((1, len(SLOTS)), np.uint32), np.zeros((1, OFFERS), np.uint8)
+        self.keys = np.zeros((1, len(SLOTS)), np.uint32)
+        self.offers = np.zeros((1, describer.inventory.offers), np.uint8)
         self.lemmas: list[list[tuple[int, int]]] = [[]]  # each candidate's lemma and inflection
 
     def add(self, forms: Sequence[str]) -> Array:
@@ -90,10 +92,10 @@ class Stream:
         table[~table.any(1)] = True
         self.targets[head] = table[self.rows]
 
-    def add_morphology(self) -> None:
+    def add_morphology(self, inventory: Inventory) -> None:
         def features(row: Analysis) -> list[float]:
             parts = tagset.from_features(row.morph).split("|")
-            return [float(feature in parts) if row.pos else -1.0 for feature in tagset.MORPH_FEATURES]
+            return [float(feature in parts) if row.pos else -1.0 for feature in inventory.features]
 
         table = np.array([*map(features, self.analyses), features(Analysis("", "", ""))], np.float16)
         if (table > 0).any():

@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import fuse_linear_bn_eval
 
-from presto import tagset
 from presto.document import Array
-from presto.tagging.features import IDENTITY, LEVELS, OFFERS, SLOTS
+from presto.tagging.features import IDENTITY, LEVELS, SLOTS
+from presto.tagging.inventory import Inventory
 from presto.tagging.network import WIDER, WINDOW, Network, embedding_rows
 from presto.training.examples import MORPH, Stream, Vocabulary
 
@@ -26,11 +26,11 @@ def kept_keys(vocabulary: Vocabulary, streams: Sequence[Stream], at_least: int) 
 
 
 class TypeVectors(nn.Module):
-    def __init__(self, keys: Array, size: int) -> None:
+    def __init__(self, keys: Array, inventory: Inventory, size: int) -> None:
         super().__init__()
-        self.keys = keys
+        self.keys, self.inventory = keys, inventory
         self.embeddings = nn.EmbeddingBag(len(keys) + 1, size, mode="sum", sparse=True, padding_idx=0)
-        self.offers = nn.Linear(OFFERS, size, bias=False)
+        self.offers = nn.Linear(inventory.offers, size, bias=False)
         self.boundary = nn.Parameter(torch.randn(size) * 0.3)
         nn.init.normal_(self.embeddings.weight[1:].data, std=0.03)
 
@@ -61,7 +61,7 @@ class Tagger(nn.Module):
     def __init__(self, vectors: TypeVectors, width: int, heads: Mapping[str, int], *, bias: bool) -> None:
         super().__init__()
         self.vectors = vectors
-        sizes = {**heads, MORPH: len(tagset.MORPH_FEATURES)}
+        sizes = {**heads, MORPH: len(vectors.inventory.features)}
         self.heads = nn.ModuleDict({name: nn.Linear(width, size, bias) for name, size in sizes.items()})
 
     def logits(self, state: Tensor, head: str, stream: Stream) -> Tensor:
@@ -94,8 +94,16 @@ class Layer(nn.Module):
 class Student(Tagger):
     margin = WINDOW[-1] + WIDER[-1]
 
-    def __init__(self, keys: Array, heads: Mapping[str, int], size: int = 64, width: int = 64, wide: int = 128) -> None:
-        super().__init__(TypeVectors(keys, size), width, heads, bias=False)
+    def __init__(
+        self,
+        keys: Array,
+        inventory: Inventory,
+        heads: Mapping[str, int],
+        size: int = 64,
+        width: int = 64,
+        wide: int = 128,
+    ) -> None:
+        super().__init__(TypeVectors(keys, inventory, size), width, heads, bias=False)
         self.window = Layer(len(WINDOW) * size, width)
         self.widen = Layer(len(WIDER) * width, wide)
         self.narrow = nn.Linear(wide, width, bias=False)
@@ -126,7 +134,7 @@ class Student(Tagger):
         }
         for head in self.heads:
             weights[head if head == MORPH else f"head.{head}"] = state[f"heads.{head}.weight"].T
-        return Network({name: array.copy() for name, array in weights.items()})
+        return Network({name: array.copy() for name, array in weights.items()}, self.vectors.inventory)
 
     @classmethod
     def from_network(cls, network: Network, more_keys: Array) -> "Student":
@@ -135,7 +143,8 @@ class Student(Tagger):
         heads = {name.removeprefix("head."): array for name, array in weights.items() if name.startswith("head.")}
         (size, _), (wide, width) = weights["window"].shape, weights["narrow"].shape
         keys = np.union1d(weights["keys"], more_keys)
-        student = cls(keys, {name: array.shape[1] for name, array in heads.items()}, size, width, wide)
+        sizes = {name: array.shape[1] for name, array in heads.items()}
+        student = cls(keys, network.inventory, sizes, size, width, wide)
         student.window.norm = student.widen.norm = None
         unit, step, _ = weights["scales"]
         window = weights["window"].reshape(size, len(WINDOW), width).transpose(2, 1, 0).reshape(width, -1)
@@ -157,9 +166,9 @@ class Student(Tagger):
 class Teacher(Tagger):
     """A BiLSTM. A corpus with conventions of its own has a correction to the heads, used for it alone."""
 
-    def __init__(self, keys: Array, heads: Mapping[str, int], streams: Sequence[Stream]) -> None:
+    def __init__(self, keys: Array, inventory: Inventory, heads: Mapping[str, int], streams: Sequence[Stream]) -> None:
         size, hidden = 128, 128
-        super().__init__(TypeVectors(keys, size), 2 * hidden, heads, bias=True)
+        super().__init__(TypeVectors(keys, inventory, size), 2 * hidden, heads, bias=True)
         self.lower = nn.LSTM(size, hidden, batch_first=True, bidirectional=True)
         self.upper = nn.LSTM(2 * hidden, hidden, batch_first=True, bidirectional=True)
         self.skip = nn.Linear(size, 2 * hidden)
@@ -167,7 +176,7 @@ class Teacher(Tagger):
         self.corrections = nn.ModuleDict()
         for stream in streams:
             for head in stream.targets if stream.own_conventions else ():
-                correction = nn.Linear(2 * hidden, heads.get(head, len(tagset.MORPH_FEATURES)), bias=False)
+                correction = nn.Linear(2 * hidden, heads.get(head, len(inventory.features)), bias=False)
                 nn.init.zeros_(correction.weight)
                 self.corrections[f"{stream.name} {head}"] = correction
 

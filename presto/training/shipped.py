@@ -25,6 +25,7 @@ from presto.lexicon.store import Lexicon
 from presto.pipeline import Pipeline
 from presto.tagging.features import Describer
 from presto.tagging.guesser import learn_endings
+from presto.tagging.inventory import CURRENT
 from presto.tagging.model import Label, Model
 from presto.tagging.network import Network
 from presto.training import curriculum, distil, memory, overlap
@@ -93,7 +94,7 @@ def rebuild(data: Path, lexicon_file: Path, work: Path, seed: int, jobs: int, ho
     own = [lexicon_file, *files_in(SHIPPED_RULES, (".tsv",)), *files_in(BUNDLED / "lexicons", (".tsv",))]
     run = hashlib.sha256(repr((__version__, checksums, _checksum(own), seed, hold_out)).encode()).hexdigest()[:16]
 
-    vocabulary = Vocabulary(Describer(Analyser(lexicon, read_rules([SHIPPED_RULES]))))
+    vocabulary = Vocabulary(Describer(Analyser(lexicon, read_rules([SHIPPED_RULES])), CURRENT))
     taught = curriculum.load(data, vocabulary, curriculum.DEVELOPMENT if hold_out else (), seed)
     stand_ins = variants(vocabulary, taught.streams, np.random.default_rng(seed))
     teach = partial(_teach, taught, vocabulary, stand_ins, seed, work / f"teacher-{run}")
