@@ -4,7 +4,7 @@
 from snakemake.utils import available_cpu_count, min_version
 
 from presto.project import layout
-from presto.project.plan import before_jobs, make_plan, shell_prefix
+from presto.project.plan import after_jobs, before_jobs, make_plan, shell_prefix
 
 min_version("9.27")
 
@@ -36,7 +36,15 @@ include: "workflow/rules/model.smk"
 
 
 onstart:
-    before_jobs()
+    before_jobs(workflow.dag)
+
+
+onsuccess:
+    after_jobs(workflow.dag)
+
+
+onerror:
+    after_jobs(workflow.dag)
 
 
 localrules:

@@ -24,7 +24,7 @@ from presto.gold.anchors import Wording
 from presto.gold.journal import Correction, Journal
 from presto.gold.progress import accuracy
 from presto.gold.projection import project, simplify
-from presto.gold.votes import FIELDS, without_diacritics
+from presto.gold.votes import FIELDS, Lemmas, without_diacritics
 from presto.gold.workbook import write_columns
 from presto.pipeline import Pipeline
 from presto.training import corpora, fit
@@ -75,7 +75,7 @@ def one_round(table, pool, folder, lemmas, chance):
     truth = [pool[name][position][1:3] for name, (_, _, position) in places]
     for annotator in "abc":
         write_columns(folder / "sheets" / f"{annotator}.tsv", annotate(table, truth, chance))
-    merge = work.merge_work(work.find_work([folder / "sheets"]), None, lambda: lemmas, check=False)
+    merge = work.merge_work(work.find_work([folder / "sheets"]), None, lemmas, check=False)
     settled = merge.complete().nonzero()[0]
     right = mean(tuple(merge.column(name)[token] for name in FIELDS) == truth[token] for token in settled)
     wording, conflicts = Wording(merge.forms, merge.sentences), merge.conflicts().tolist()
@@ -93,7 +93,9 @@ def simulate(pool, test, modern, strategy, seed, folder):
             texts = ((name, pipeline.tag(doc)) for name, doc in texts)
         done = [gold.forms.tolist() for gold in golds]
         table = sampling.table(sampling.sample(texts, TOKENS, strategy, seed=seed + 100 * number, done=done))
-        gold, shares = one_round(preannotate(table, pipeline), pool, folder / str(number), modern.lemmas(), chance)
+        gold, shares = one_round(
+            preannotate(table, pipeline), pool, folder / str(number), Lemmas(lambda: modern), chance
+        )
         golds.append(gold)
         pipeline = Pipeline(fit.train(golds, modern.model, seed))
         _, lemma, pos = accuracy(test, disambiguation.by_period_model(test, pipeline))

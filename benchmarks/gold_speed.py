@@ -82,7 +82,7 @@ def page(data, folder):
                 tab = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
                 address = server.stdout.readline().strip()
                 for name, at in [("short", 0), ("long", 0), ("long", 150_000)]:
-                    tab.goto(f"{address}review/text?name={name}&at={at}")
+                    tab.goto(address.replace("?", f"review/text?name={name}&at={at}&"))
                     shown = tab.evaluate(SHOWN)
                     print(f"page: {name} opens at token {at} in {shown:.0f} ms")
                 times = [tab.evaluate(PRESS, "Enter") for _ in range(100)]

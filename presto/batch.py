@@ -1,17 +1,21 @@
 """Tags many files, on one core or several. A bad file is reported and the others are finished."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
+from presto import outputs
 from presto.document import Document
 from presto.errors import InputError
-from presto.files import atomic
 from presto.formats import exports
+from presto.formats.inputs import find_inputs, identifiers, kind_of
+from presto.outputs import Record, Written
 from presto.pipeline import Pipeline
+from presto.progress import track
+from presto.workers import Lost, in_parallel
 
-Result = TypeVar("Result")
+TEXTS = "texts"  # the kind of output that a tagged text is, in any format
 _GROUP_BYTES = 1 << 18  # small files are read together, up to this size
 
 
@@ -19,7 +23,17 @@ class Job(NamedTuple):
     path: Path
     output: Path
     format: str
-    name: str  # of the output, below the output folder
+    identifier: str
+    known: str | None  # the checksum of what presto last wrote there
+
+
+class Options(NamedTuple):
+    format: str | None = None
+    tokenized: bool = False
+    force: bool = False
+
+    def format_for(self, path: Path) -> str:
+        return self.format or ("tei" if not self.tokenized and kind_of(path) == "tei" else "tsv")
 
 
 def size_of(path: Path) -> int:
@@ -43,71 +57,89 @@ def groups(paths: Sequence[Path]) -> list[list[int]]:
     return found
 
 
-def tag_group(
-    pipeline: Pipeline, paths: Sequence[Path], *, tokenized: bool = False, universal: bool = False
-) -> list[Document | InputError]:
+def _export_group(pipeline: Pipeline, options: Options, jobs: Sequence[Job]) -> list[Written | InputError]:
     documents: list[Document | InputError] = []
-    for path in paths:
+    for job in jobs:
         try:
-            documents.append(pipeline.read(path, tokenized))
+            documents.append(pipeline.read(job.path, options.tokenized, options.force))
         except InputError as error:
             documents.append(error)
-    good = [document for document in documents if isinstance(document, Document)]
-    if len(good) > 1:
+    if len(good := [document for document in documents if isinstance(document, Document)]) > 1:
         pipeline.prepare(good)
-    for document in good:
-        pipeline.tag(document, universal)
-    return documents
+    pairs = zip(jobs, documents, strict=True)
+    return [_export(pipeline, job, read, options.force) if isinstance(read, Document) else read for job, read in pairs]
 
 
-def export_group(pipeline: Pipeline, jobs: Sequence[Job], tokenized: bool) -> list[Any]:
-    """For each job, its error, or what the format's side files need to know of it."""
-    universal = any(exports.EXPORTS[job.format].needs_universal for job in jobs)
-    documents = tag_group(pipeline, [job.path for job in jobs], tokenized=tokenized, universal=universal)
-    results = []
-    for job, document in zip(jobs, documents, strict=True):
+def _export(pipeline: Pipeline, job: Job, document: Document, force: bool) -> Written | InputError:
+    document.identifier = job.identifier
+    try:
+        pipeline.tag(document, exports.EXPORTS[job.format].needs_universal)
+        checksum = outputs.write(job.output, partial(exports.write, document, job.format), job.known, force)
+    except InputError as error:
+        return error
+    return Written(TEXTS, checksum, {job.format: exports.summary(document, job.format)})
+
+
+def _exported(folder: Path, format: str | None) -> dict[str, object]:
+    """The summaries of the folder's files in this format, by name, whichever command wrote them."""
+    if format in (None, "tei", "tsv"):  # these have neither identifiers nor side files
+        return {}
+    found = ((path, each.note) for path, each in outputs.recorded_below(folder) if format in (each.note or ()))
+    return {path.relative_to(folder).as_posix(): note[format] for path, note in found}
+
+
+def _jobs(inputs: Sequence[Path], folder: Path, options: Options, records: dict[Path, Record]) -> list[Job]:
+    found = [(path, name.as_posix()) for path, name in find_inputs(inputs, leave_out=folder)]
+    earlier = (name.rpartition(".")[0] for name in _exported(folder, options.format))
+    named, sources, jobs = identifiers([*earlier, *(name for _, name in found)]), {p.resolve() for p, _ in found}, []
+    for path, name in found:
+        format = options.format_for(path)
+        output = folder / f"{name}{exports.EXPORTS[format].suffix}"
+        if output.resolve() in sources:
+            raise InputError(output, "is an input and would be overwritten; choose another folder with -o")
+        if output.parent not in records:
+            records[output.parent] = Record(output.parent)
+        jobs.append(Job(path, output, format, named[name], records[output.parent].known(output.name, TEXTS)))
+    return jobs
+
+
+def tag_files(
+    pipeline: Pipeline, inputs: Sequence[Path], folder: Path, options: Options, cores: int
+) -> tuple[int, list[InputError]]:
+    """Gives the number of inputs, and what went wrong."""
+    records: dict[Path, Record] = {}
+    jobs = _jobs(inputs, folder, options, records)
+    faults: dict[Job, InputError] = {}
+    waiting = [[jobs[number] for number in group] for group in groups([job.path for job in jobs])]
+    while waiting:
+        done = in_parallel(partial(_export_group, pipeline, options), waiting, cores)
+        given, waiting = waiting, []
+        for results, group in zip(track(done, "Tagging", len(given)), given, strict=True):
+            if not isinstance(results, Lost):
+                faults |= _record(group, results, records)
+            elif len(group) > 1:
+                waiting += [[job] for job in group]  # to find which file it was
+            else:
+                faults[group[0]] = InputError(group[0].path, f"not tagged: {results.cause}")
+    found = [faults[job] for job in jobs if job in faults]
+    try:
+        if options.format and (files := exports.side_files(options.format, _exported(folder, options.format))):
+            outputs.write_files(folder, files, "side files", options.force)
+    except InputError as error:
+        found.append(error)
+    return len(jobs), found
+
+
+def _record(
+    jobs: Sequence[Job], results: Sequence[Written | InputError], records: dict[Path, Record]
+) -> dict[Job, InputError]:
+    """Notes the files that were written, and gives the faults of the others."""
+    faults = {}
+    for job, result in zip(jobs, results, strict=True):
         try:
-            if isinstance(document, InputError):
-                raise document
-            with atomic(job.output) as stream:
-                exports.write(document, job.format, stream)
-            results.append(exports.summary(document, job.format, job.name))
+            if isinstance(result, InputError):
+                raise result
+            records[job.output.parent].add({job.output.name: result})
         except InputError as error:
-            results.append(error)
-    return results
-
-
-_worker_task: Callable[[Any], Any]
-
-
-def _start_worker(task: Callable[[Any], Any], parent: int) -> None:
-    global _worker_task
-    _worker_task = task
-    import threading
-    import time
-
-    def watch() -> None:
-        # Workers must not outlive a killed run and go on writing.
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _work(item: Any) -> Any:
-    return _worker_task(item)
-
-
-def in_parallel(task: Callable[[Any], Result], items: Sequence[Any], jobs: int) -> Iterator[Result]:
-    """`task` of each item, in order. It may hold a Pipeline: each worker gets its own copy, once."""
-    if min(jobs, len(items)) < 2:
-        yield from map(task, items)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-
-    with ProcessPoolExecutor(min(jobs, len(items)), None, _start_worker, (task, os.getpid())) as pool:
-        try:
-            yield from pool.map(_work, items)
-        finally:
-            pool.shutdown(cancel_futures=True)
+            faults[job] = error
+    return faults

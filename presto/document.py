@@ -63,7 +63,17 @@ class Analysis(NamedTuple):
     pos: str
     morph: str = ""
     norm: str = ""
-    origin: str = ""  # of the lemma: corpus, lexicon, rule, guess, foreign or corrected
+    origin: str = ""  # of the lemma: corpus, lexicon, rule, guess, foreign, editor or corrected
+
+
+class Given(NamedTuple):
+    """What a person says of a token, which stands over the tagger. None leaves a field to the tagger."""
+
+    origin: str  # editor, for what the source has, or corrected
+    lemma: str | None = None
+    pos: str | None = None
+    morph: str | None = None
+    norm: str | None = None
 
 
 class Analyses:
@@ -137,6 +147,8 @@ class Document:
     own_ids: dict[int, str] = field(default_factory=dict)  # tokens that came with an identifier
     columns: dict[str, Column] = field(default_factory=dict)  # page, line, head, relation, where known
     rows: Array | None = None  # for a table, the line of the file that each token stands on
+    given: dict[int, Given] = field(default_factory=dict)  # by token
+    identifier: str = ""  # in exports, where the file's name would not tell it from another's
 
     tagset: str = ""
     model: str = ""

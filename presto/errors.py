@@ -19,3 +19,11 @@ class InputError(PrestoError):
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path
         return f"{place}: {self.cause}"
+
+
+class OutputError(InputError):
+    """An output that could not be written, or that would have replaced someone's work."""
+
+
+class UncheckedError(InputError):
+    """A tagged file in which someone's edits cannot be told from an earlier model's analyses."""

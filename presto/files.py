@@ -1,21 +1,29 @@
-"""Reading within the size limit, writing atomically, and finding the data that ships with the package."""
+"""Reading within the limits, writing atomically, and finding the data that ships with the package."""
 
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import compress, count
+from math import inf
 from pathlib import Path
 from typing import BinaryIO
+from unicodedata import combining
 
-from presto.errors import InputError
+from presto.errors import InputError, OutputError
 
 MAX_BYTES = 256 * 2**20
+MAX_ACCENTS = 100  # on one letter: Unicode normalisation sorts them, in quadratic time
+TOO_MANY_ACCENTS = f"a letter has more than the limit of {MAX_ACCENTS} accents"
 
 _PACKAGE = Path(__file__).parent
 # The Snakefile, rules_archaism/ and lexicons/ stand at the root of a checkout, and in bundled/ in a wheel.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 SHIPPED_MODEL = _PACKAGE / "models" / "default"
+
+# The preferred first. Left to its own ranking, the library reads a short UTF-8 line with ¬ as Windows-1252.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -28,52 +36,59 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """The file as UTF-8, without its byte order mark and with every line ending in `\\n`."""
+    """UTF-8, UTF-16 with a byte order mark, or Windows-1252; without the mark, and every line ending in `\\n`."""
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    if not readings or "\0" in (text := str(min(readings, key=lambda each: _ENCODINGS.index(each.encoding)))):
+        raise InputError(path, "not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark; save it as UTF-8")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if (pile := piled_accents(text)) is not None:
+        raise InputError(path, TOO_MANY_ACCENTS, text.count("\n", 0, pile) + 1)
+    return text
+
+
+def piled_accents(text: str) -> int | None:
+    """A place inside the first run of more than MAX_ACCENTS. Few characters need a look to find one."""
+    for at in compress(count(0, MAX_ACCENTS), map(combining, text[::MAX_ACCENTS])):
+        around = text[max(at - MAX_ACCENTS, 0) : at + MAX_ACCENTS + 1]
+        if b"\1" * (MAX_ACCENTS + 1) in bytes(map(bool, map(combining, around))):
+            return at
+    return None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Tells a full disk, or any such failure, as a fault of this output."""
     try:
-        text = read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(path, "not UTF-8 text; save the file as UTF-8", line) from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(path, "holds a NUL byte, so it is not UTF-8 text; save the file as UTF-8", line)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        yield
+    except OSError as error:
+        raise OutputError(path, f"cannot be written: {os.strerror(error.errno) if error.errno else error}") from None
 
 
-def files_in(path: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    """A file itself, or the files under a folder that have one of the suffixes, but not the hidden ones."""
-    if not path.is_dir():
-        return [path]
-    found = []
-    for folder, folders, names in os.walk(path, followlinks=True):
-        here = Path(folder)
-        # A link back to a folder above would never end.
-        above = {parent.resolve() for parent in (here, *here.parents)}
-        folders[:] = [name for name in folders if name[0] != "." and (here / name).resolve() not in above]
-        # ~$ starts the lock file of an open workbook.
-        shown = (name for name in names if not name.startswith((".", "~$")))
-        found += [here / name for name in shown if name.lower().endswith(suffixes)]
-    return sorted(found)
-
-
-def _beside(path: Path) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(f".presto-{secrets.token_hex(6)}.part")
+def partial_name(folder: Path) -> Path:
+    """For a file or folder that is not whole yet."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / f".presto-{secrets.token_hex(6)}.part"
 
 
 @contextmanager
 def atomic(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
-    """A stream whose bytes appear under `path` whole or not at all; `durable` also outlasts a power cut."""
-    partial = _beside(path)
-    try:
-        with partial.open("xb") as stream:
-            yield stream
-            if durable:
-                stream.flush()
-                os.fsync(stream.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    """A stream whose bytes appear under `path` whole or not at all; `durable` also outlasts a power cut.
+
+    It replaces whatever is there. For a path that a user chose, see `presto.outputs`.
+    """
+    with writing(path):
+        partial = partial_name(path.parent)
+        try:
+            with partial.open("xb") as stream:
+                yield stream
+                if durable:
+                    stream.flush()
+                    os.fsync(stream.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str, *, durable: bool = False) -> None:
@@ -82,21 +97,23 @@ def write_text(path: Path, text: str, *, durable: bool = False) -> None:
 
 
 @contextmanager
-def atomic_folder(path: Path, marker: str) -> Iterator[Path]:
-    """An empty folder that takes the place of `path` when done.
+def scratch_folder(parent: Path, purpose: Path) -> Iterator[Path]:
+    """Where the files of the folder `purpose` are made, and under which name their faults are told."""
+    with writing(purpose):
+        scratch = partial_name(parent)
+        scratch.mkdir()
+        try:
+            yield scratch
+        except OutputError as error:
+            raise OutputError(error.path.replace(str(scratch), str(purpose)), error.cause) from None
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
-    Only a folder of our own making, known by its `marker` file, or an empty one is ever replaced.
-    """
-    if path.exists() and not (path.is_dir() and ((path / marker).exists() or not any(path.iterdir()))):
-        raise InputError(path, "exists and was not made by presto; choose another output folder")
-    path = path.resolve()
-    partial, former = _beside(path), _beside(path)
-    partial.mkdir()
-    try:
-        yield partial
-        if path.exists():
-            path.rename(former)
-        partial.rename(path)
-        shutil.rmtree(former, ignore_errors=True)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+
+def swap(new: Path, folder: Path) -> None:
+    """Puts one folder in the place of another beside it, which is deleted."""
+    former = partial_name(folder.parent)
+    if folder.exists():
+        folder.rename(former)
+    new.rename(folder)
+    shutil.rmtree(former, ignore_errors=True)

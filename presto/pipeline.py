@@ -1,6 +1,8 @@
 """The Python API: `presto.load()` gives a Pipeline, which reads, tags, normalises and explains."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,13 +11,14 @@ import numpy as np
 
 from presto import tagset as tagsets
 from presto.document import Array, Document
-from presto.errors import InputError, PrestoError
+from presto.errors import InputError, PrestoError, UncheckedError
 from presto.formats import plain
 from presto.formats.inputs import kind_of
 from presto.lexicon.lookup import Analyser, Reading
 from presto.lexicon.patches import read_patches
 from presto.lexicon.rules import SHIPPED_RULES, read_rules
 from presto.tagging.embedded import Embedded
+from presto.tagging.given import overrule
 from presto.tagging.lemmas import Lemmatiser
 from presto.tagging.model import Model, model_path, open_model
 from presto.tokenizer import tokenize
@@ -41,6 +44,7 @@ class Pipeline:
         reading: "ReadingSettings | None" = None,
     ) -> None:
         self.model, self._reading = model, reading
+        self._siblings: dict[str, Pipeline] = {}
         self.tagset = tagset or ("presto" if model.tagset == "cattex" else model.tagset)
         if self.tagset not in (tagsets.TAGS if model.tagset == "cattex" else [model.tagset]):
             raise PrestoError(
@@ -62,9 +66,28 @@ class Pipeline:
         """The tags that this pipeline can give."""
         return tagsets.TAGS.get(self.tagset) or sorted({label.tag for label in self.model.labels})
 
-    def read(self, path: str | Path, tokenized: bool = False) -> Document:
-        """The tokens of a TEI, plain-text or CoNLL-U file; with `tokenized`, of a file with one token a line."""
-        return plain.read_tokens(Path(path)) if tokenized else self._read(Path(path), keep_tags=False)
+    def read(self, path: str | Path, tokenized: bool = False, force: bool = False) -> Document:
+        """The tokens of a TEI, plain-text or CoNLL-U file; with `tokenized`, of a file with one token a line.
+
+        Tagged TEI without checksums is refused if it may hold edits that are not marked, unless `force` is given.
+        """
+        if tokenized:
+            return plain.read_tokens(Path(path))
+        document = self._read(Path(path), keep_tags=False)
+        if document.source and document.source.unchecked and not force:
+            self._check_unedited(document.source.unchecked)
+        return document
+
+    def _check_unedited(self, earlier: Document) -> None:
+        again = self._giving(earlier.tagset).tag(replace(earlier, flags=earlier.flags.copy()))
+        pairs = enumerate(zip(earlier, again, strict=True))
+        if others := [at for at, (old, new) in pairs if old[:5] != new[:5] and at not in earlier.given]:
+            first = f"{earlier.forms[others[0]]!r} ({earlier.token_id(others[0])})"
+            raise UncheckedError(
+                earlier.path,
+                f"{len(others):,} token(s), first {first}, differ from what this model gives, and the file has no "
+                'checksums to tell if that is by hand. Mark those to keep with type="corrected", then give --force',
+            )
 
     def _read(self, path: Path, keep_tags: bool) -> Document:
         kind = kind_of(path)
@@ -86,13 +109,27 @@ class Pipeline:
 
     def tag(self, document: Document, universal: bool = False) -> Document:
         """Fills in the analyses, and with `universal` their UD counterparts too. Gives the same document."""
-        self._engine.tag(document, universal)
+        with self._working() as engine:
+            engine.tag(document, universal)
         document.tagset, document.model = self.tagset, self.model.name
+        if document.given:
+            overrule(document, document.given)
         return document
+
+    @contextmanager
+    def _working(self) -> Iterator["Embedded | External"]:
+        """An engine that was stopped halfway, as by a lack of memory, has tables that no longer agree."""
+        engine = self._engine
+        try:
+            yield engine
+        except BaseException:
+            del self._engine
+            raise
 
     def prepare(self, documents: Iterable[Document]) -> None:
         """Looks up the words of many small documents together, which makes tagging each of them faster."""
-        self._engine.prepare(list(dict.fromkeys(form for each in documents for form in each.forms.values)))
+        with self._working() as engine:
+            engine.prepare(list(dict.fromkeys(form for each in documents for form in each.forms.values)))
 
     def tag_file(self, path: str | Path, universal: bool = False) -> Document:
         return self.tag(self.read(path), universal)
@@ -113,15 +150,16 @@ class Pipeline:
         """The text in modern spelling, line for line."""
         from presto.tagging.normaliser import normalise
 
-        return normalise(text, self._in_cattex.tag, self.model.phrases)
+        return normalise(text, self._giving("cattex").tag, self.model.phrases)
 
-    @cached_property
-    def _in_cattex(self) -> "Pipeline":
-        if self.model.tagset != "cattex" or self.tagset == "cattex":
+    def _giving(self, tagset: str) -> "Pipeline":
+        """This pipeline with another tagset, if its model can give that one."""
+        if self.model.tagset != "cattex" or tagset == self.tagset or tagset not in tagsets.TAGS:
             return self
-        other = Pipeline(self.model, "cattex")
-        other.analyser = self.analyser
-        return other
+        if tagset not in self._siblings:
+            self._siblings[tagset] = Pipeline(self.model, tagset)
+            self._siblings[tagset].analyser = self.analyser
+        return self._siblings[tagset]
 
     def candidates(self, forms: Sequence[str]) -> list[list[Reading]]:
         """Every analysis that the lexicon and the rules give for each form, in CATTEX, the likeliest first."""
@@ -137,7 +175,7 @@ class Pipeline:
                 readings[place] = each._replace(lemma=theirs, origin="corpus")
         if readings:
             return readings
-        _, lemma, pos, morph, norm, origin = self._in_cattex.tag_tokens([[form]])[0]
+        _, lemma, pos, morph, norm, origin = self._giving("cattex").tag_tokens([[form]])[0]
         return [Reading(norm, lemma, pos, morph, origin)]
 
     def knows(self, forms: Sequence[str]) -> Array:

@@ -1,6 +1,7 @@
 """The three tagsets, and morphology. CATTEX is the pivot: lexicons/tagsets.tsv leads from it to the others."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -73,6 +74,7 @@ _ONLY_WITH = {
     "VerbForm": "AUX VERB",
     **dict.fromkeys(["Gender", "Number"], "ADJ AUX DET NOUN NUM PRON PROPN VERB X"),
 }
+_SYMBOLS = "%‰§°+=×÷±"  # with the currency signs: CATTEX has them as punctuation, and UD does not
 AUXILIARIES = ("avoir", "être", "faire", "refaire", "voir")
 
 
@@ -90,6 +92,8 @@ def all_to_presto(tags: Sequence[str], lemmas: Sequence[str]) -> list[str]:
 
 def to_ud(tag: str, lemma: str) -> str:
     row = _row(tag, lemma)
+    if tag.startswith("PON") and len(lemma) == 1 and (lemma in _SYMBOLS or unicodedata.category(lemma) == "Sc"):
+        return "SYM"
     return row.ud if row else "X"
 
 
@@ -146,3 +150,14 @@ def detect(tags: Iterable[str]) -> str:
         if sum(map(set(known).__contains__, found)) >= 0.9 * len(found):
             return name
     return "custom"
+
+
+@cache
+def equivalents(tag: str, lemma: str, source: str, target: str) -> tuple[str, ...]:
+    """The tags of `target` that `tag` may stand for, the usual one first."""
+    if source == target or not (tag and source and target):
+        return (tag,)
+    if source not in TAGS or target not in TAGS:
+        return (tag,) if tag in TAGS.get(target, ()) else ()
+    finest = [cattex for cattex in CATTEX if convert(cattex, lemma, source) == tag]
+    return tuple(dict.fromkeys(convert(cattex, lemma, target) for cattex in finest))

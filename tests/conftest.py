@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -10,6 +11,34 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_state(tmp_path_factory):
+    """`presto serve` keeps its secret there."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
+@pytest.fixture
+def forking(monkeypatch):
+    """Workers then have the faults that a test has planted."""
+    if "fork" not in multiprocessing.get_all_start_methods():
+        pytest.skip("this system does not fork")
+    monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("fork").Process)
+
+
+@pytest.fixture(scope="session")
+def visit():
+    """A client of the pages that has been given their secret."""
+
+    def client_of(site):
+        from presto.web.app import create_app
+
+        client = create_app(site, "secret").test_client()
+        client.get("/?token=secret")
+        return client
+
+    return client_of
 
 
 @pytest.fixture(scope="session")

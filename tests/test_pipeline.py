@@ -91,3 +91,15 @@ def test_the_model_has_the_scores_that_it_claims(pipeline, data):
 
     golds = [read_gold(path) for path in find_gold([data / "eval" / "original"])]
     assert accuracy(pipeline.model, golds) == pytest.approx(pipeline.model.about["scores"]["benchmark"], abs=0.05)
+
+
+def test_ud_tags_never_contradict_the_others(pipeline):
+    text = "Il parle du roy. Il boit du vin et voit des hommes. Elle rit des gens. Il paie 5 % et 3 € ou 2 $."
+    document = pipeline.tag_text(text, universal=True)
+    pairs = [
+        (row.form, row.pos, document.analyses.rows[ud].pos)
+        for row, ud in zip(document, document.universal, strict=True)
+    ]
+    assert pairs[2] == ("du", "S+Da", "ADP+DET")
+    assert all(("+" in own) == ("+" in ud) for _, own, ud in pairs)
+    assert [form for form, _, ud in pairs if ud == "SYM"] == ["%", "€", "$"]

@@ -26,6 +26,15 @@ def _summary(command: object) -> str:
     return (command.__doc__ or "").split("\n")[0]
 
 
+def _flush() -> None:
+    """Now, and not at exit, where Python would tell of a full disk in its own words."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
 def main() -> None:
     # Work is shared out by file, so a second thread inside a matrix product only competes with a worker.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -33,6 +42,7 @@ def main() -> None:
     gc.set_threshold(1_000_000)
     import typer
 
+    from presto import notices
     from presto.errors import PrestoError
 
     app = typer.Typer(
@@ -59,10 +69,18 @@ def main() -> None:
         if any(sys.argv[1:2] == [command.__name__] for command in module.COMMANDS):
             break  # the other commands are only needed for the help
     try:
-        app(prog_name="presto")
+        with notices.sent_to(lambda notice: print(f"presto: warning: {notice}", file=sys.stderr)):
+            try:
+                app(prog_name="presto")
+            finally:
+                _flush()
     except PrestoError as error:
         sys.exit(f"presto: {error}")
+    except MemoryError:
+        sys.exit("presto: there is not enough memory for this; give smaller files, or fewer at a time")
+    except BrokenPipeError:
+        sys.exit(1)
     except OSError as error:
-        sys.exit(f"presto: {error.filename}: {error.strerror}" if error.filename else f"presto: {error}")
+        sys.exit(f"presto: {error.filename or 'the output cannot be written'}: {error.strerror or error}")
     finally:
         gc.freeze()  # spares a last collection over everything, at exit

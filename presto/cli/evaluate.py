@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from presto.cli.options import Force
 from presto.cli.train import Base, Gold, Seed, Trials
 from presto.errors import InputError, PrestoError
 
@@ -21,9 +22,11 @@ def evaluate(
         Path | None,
         typer.Option("--output", "-o", metavar="DIR", help="Write the full report here, as HTML and TSV."),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Score models on corrected text, century by century."""
     import presto
+    from presto import outputs
     from presto.formats.gold import find_gold, read_gold
     from presto.report import evaluation
     from presto.tagging.model import model_path
@@ -49,7 +52,11 @@ def evaluate(
         runs[name] = scoring.run([pipes[doc.tagset] for doc in golds], golds)
         if output and (path := model_path(name) / tune.TRIALS).is_file():
             trials[name] = tune.read_trials(path)
-    scores = evaluation.write(runs, output, trials)["scores"] if output else scoring.scores(runs)
+    if output:
+        with outputs.staged(output, "evaluation", force) as stage:
+            scores = evaluation.write(runs, stage, trials)["scores"]
+    else:
+        scores = scoring.scores(runs)
     sys.stdout.write(evaluation.tsv(scores))
     for row in scoring.paired(runs).itertuples():
         if row.century == scoring.ALL and row.measure in ("pos", "lemma"):
@@ -76,8 +83,10 @@ def compare(
     tune: Trials = 0,
     seed: Seed = 0,
     curve: Annotated[bool, typer.Option(help="Draw the learning curve, which trains a model for each point.")] = True,
+    force: Force = False,
 ) -> None:
     """Train each kind of tagger on your corrected text, and score them on the same held-out tokens."""
+    from presto import outputs
     from presto.formats.gold import find_gold, read_gold
     from presto.report import evaluation
     from presto.training import comparison, fit
@@ -85,9 +94,11 @@ def compare(
 
     paths = find_gold(gold)
     _protect(paths, output, (*evaluation.TABLES, *evaluation.OCCASIONAL_TABLES))
+    outputs.check_files(output, ["index.html", *(f"{name}.tsv" for name in evaluation.TABLES)], "evaluation", force)
     golds, work = list(map(read_gold, paths)), output / ".presto-training"
     found = comparison.compare(golds, fit.TrainOptions(base, tune=tune, seed=seed), work, modern, curve)
-    tables = evaluation.write(found.runs, output, found.trials, found.curve, comparison.PERIOD, found.notes)
+    with outputs.staged(output, "evaluation", force) as stage:
+        tables = evaluation.write(found.runs, stage, found.trials, found.curve, comparison.PERIOD, found.notes)
     shutil.rmtree(work, ignore_errors=True)
     sys.stdout.write(evaluation.tsv(tables["scores"]))
     for warning in [*found.notes, *scoring.warnings(found.runs)]:

@@ -1,23 +1,23 @@
 """The commands that take annotators' work back: merge it, put it in the texts, and measure the rounds."""
 
 import gc
-import html
-import re
+import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from presto.cli.options import Inputs, Model, Patches, Rules, Tagset
+from presto.cli.options import Force, Inputs, Model, Patches, Rules, Tagset
 from presto.cli.preannotate import Modern, SheetTagset, disambiguate, project, sample, sheets, simplify
 from presto.errors import InputError, PrestoError
 
 if TYPE_CHECKING:
     from presto.document import Document
+    from presto.gold.journal import Journal
     from presto.pipeline import Pipeline
 
 Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
@@ -39,6 +39,28 @@ def _warn(found: Sequence[tuple[str, object]], rest: object) -> None:
             print(f"{kind}: {count - SHOWN:,} more in {rest}", file=sys.stderr)
 
 
+def _text_of(pipeline: Callable[[], "Pipeline"], reference: Path | None, journals: Sequence["Journal"]) -> "Document":
+    """The file that the journals name or, if that is gone, the one near it that has their words."""
+    from presto import notices
+    from presto.folders import files_in
+    from presto.formats.inputs import SUFFIXES
+    from presto.gold.following import Finder, Lot
+
+    read = partial(pipeline().read, force=True)  # only its words are needed
+    named = reference or next((each.text for each in journals if each.text), None)
+    anchors = [one.anchor for each in journals for one in each.corrections]
+    if named and not reference and anchors:
+        places = [Path(os.path.normpath(named)).parent, Path("texts")]
+        with notices.sent_to(bool):
+            near = [path for place in places if place.is_dir() for path in files_in(place, SUFFIXES)]
+        texts = {str(path.resolve()): path for path in [*near, *[named] * named.exists()]}
+        (owners,) = Finder(texts, read).owners([Lot.of(str(named.resolve()), anchors)])
+        named = texts[owners[0]] if owners else named
+    if named is None or not named.exists():
+        raise PrestoError(f"{named or 'the text of these journals'} is not found; name it with --reference")
+    return read(named)
+
+
 def merge(
     files: Annotated[
         list[Path],
@@ -57,32 +79,28 @@ def merge(
     ] = None,
     model: Model = "default",
     patches: Patches = None,
+    force: Force = False,
 ) -> None:
     """Merge annotators' work, list the conflicts, and measure agreement.
 
     Decisions typed into DIR/conflicts.tsv or DIR/conflicts.xlsx are kept when you merge again.
     """
-    from presto import load
+    from presto import load, outputs
     from presto.files import read_text
     from presto.gold import work
+    from presto.gold.votes import Lemmas
     from presto.report import gold, page
 
     gc.disable()  # it would scan a million rows again and again, which doubles the time and frees nothing
     pipeline = cache(lambda: load(model, patches=patches or ()))
-
-    def read(text: Path | None) -> "Document":
-        if text is None or not text.exists():
-            raise PrestoError(f"{text or 'the text of these journals'} is not found; name it with --reference")
-        return pipeline().read(text)
-
-    found = work.apart_from(work.find_work(files), output)
+    found = work.apart_from(work.find_work(files, leave_out=output), output)
     allowed = read_text(tags).replace(",", " ").split() if tags else ()
-    lemmas = cache(lambda: pipeline().lemmas())
-    merged = work.merge_work(found, read, lemmas, quorum=quorum, reference=reference, tags=allowed)
-    work.keep_decisions(merged, output)
-    work.write_results(merged, output)
-    sections = gold.merge_sections(merged, output)
-    page.write_page(output / "report.html", "Merge", sections, ", ".join(merged.annotators))
+    read = partial(_text_of, pipeline, reference)
+    merged = work.merge_work(found, read, Lemmas(pipeline), quorum=quorum, reference=reference, tags=allowed)
+    with outputs.staged(output, "merge", force, spent=work.keep_decisions(merged, output)) as stage:
+        work.write_results(merged, stage)
+        sections = gold.merge_sections(merged, stage)
+        page.write_page(stage / "report.html", "Merge", sections, ", ".join(merged.annotators))
     messages = (
         [("not applied", each) for each in merged.misfits],
         [(each.kind, each) for each in merged.problems],
@@ -95,18 +113,6 @@ def merge(
     )
 
 
-def _writable(pipeline: "Pipeline", path: Path) -> "Document":
-    """A tagged file keeps its analyses, but only the reading of its source knows where to write them."""
-    tagged = pipeline.read_tagged(path)
-    if tagged.source is None and (source := pipeline.read(path)).source is not None:
-        if source.forms.tolist() != tagged.forms.tolist():
-            raise InputError(path, "was tagged with other tokens than presto reads now; give its source instead")
-        tagged.source, tagged.own_ids = source.source, source.own_ids
-        if named := re.search(rb"by presto \(model: (.*?); tagset", path.read_bytes()):
-            tagged.model = tagged.model or html.unescape(named[1].decode(errors="replace"))
-    return tagged
-
-
 def correct(
     inputs: Inputs,
     output: Folder,
@@ -116,24 +122,31 @@ def correct(
     ] = None,
     model: Model = "default",
     tagset: Tagset = None,
+    force: Force = False,
 ) -> None:
     """Write tagged texts with people's corrections in them, marked as corrected."""
     from tempfile import TemporaryDirectory
 
-    from presto import formats, load
+    from presto import batch, formats, load, notices, outputs
     from presto.document import CORRECTED
     from presto.files import atomic
     from presto.formats.inputs import kind_of
     from presto.gold import corrections, ids, rounds
+    from presto.gold.following import Finder
+    from presto.gold.reviews import Reviews
+    from presto.gold.votes import Lemmas
     from presto.progress import track
 
     if annotations is not None and not annotations.is_dir():
         raise InputError(annotations, "no such folder")
-    pipeline, texts, faults = load(model, tagset), ids.named(inputs), 0
+    pipeline, texts, faults = load(model, tagset), ids.named(inputs, leave_out=output), 0
     sources = {path.resolve() for path in [*texts.values(), *(merged or [])]}
+    finder, lemmas = Finder(texts, partial(pipeline.read, force=True)), Lemmas(lambda: pipeline)
+    reviews = Reviews(annotations or Path("annotations")).followed(finder)
+    for message in [*reviews.unapplied(texts), *reviews.unread()]:
+        notices.warn(message)
     with TemporaryDirectory() as temporary:
-        problems = rounds.anchor_rounds(merged or [], texts, Path(temporary))
-        for problem in problems:
+        for problem in rounds.anchor_rounds(merged or [], finder, Path(temporary)):
             print(problem, file=sys.stderr)
         for name, path in track(list(texts.items()), "Correcting"):
             format, suffix = ("tsv", ".tsv") if kind_of(path) != "tei" else ("tei", ".xml")
@@ -141,11 +154,11 @@ def correct(
             try:
                 if target.resolve() in sources:
                     raise InputError(target, "is an input; choose another output folder")
-                doc = _writable(pipeline, path)
-                for folder in (Path(temporary), annotations or Path("annotations")):
-                    for misfit in corrections.apply(doc, folder, name):
+                doc = pipeline.read_tagged(path)
+                for each in (Reviews(Path(temporary)), reviews):
+                    for misfit in corrections.apply(doc, each, name, lemmas):
                         print(misfit, file=sys.stderr)
-                with atomic(target) as stream:
+                with outputs.staged_file(target, batch.TEXTS, force) as staged, atomic(staged) as stream:
                     formats.write(doc, format, stream)
                 print(f"{target}\t{int((doc.flags & CORRECTED > 0).sum())} corrected")
             except InputError as error:
@@ -167,9 +180,10 @@ def rounds(
     next: Annotated[Path | None, typer.Option(metavar="TABLE", help="The next round's disambiguated table.")] = None,
     rules: Rules = None,
     patches: Patches = None,
+    force: Force = False,
 ) -> None:
     """Print and plot the accuracy, round by round, of the starting --model and of the retrained ones."""
-    from presto import load
+    from presto import load, outputs
     from presto.formats.tables import read_table
     from presto.gold import disambiguation, progress, projection
     from presto.report import gold, page
@@ -199,7 +213,8 @@ def rounds(
         sections += gold.sample_sections(read_table(next, needed).columns)
     if not sections:
         raise PrestoError("nothing to report: name the folders of merged rounds, or --next")
-    page.write_page(output, "Gold corpus", sections)
+    with outputs.staged_file(output, "rounds", force) as staged:
+        page.write_page(staged, "Gold corpus", sections)
 
 
 def gold_step(
@@ -208,14 +223,11 @@ def gold_step(
     settings: str = "{}",
 ) -> None:
     """One job of workflow/rules/gold.smk."""
-    from presto.project import annotation
+    from presto.project import annotation, assembly
     from presto.project.settings import Settings
 
-    try:
+    with assembly.logged():
         annotation.STEPS[name](Settings.model_validate_json(settings), *(paths or []))
-    except PrestoError as error:
-        print(f"presto: {error}")  # into the job's log, from which `presto run` repeats it
-        raise
 
 
 COMMANDS = [merge]

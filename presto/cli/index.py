@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from presto.cli.options import Jobs, Model, Patches, Rules, Tagset
+from presto.cli.options import Force, Jobs, Model, Patches, Rules, Tagset
 from presto.errors import InputError, PrestoError
 
 
@@ -24,6 +24,7 @@ def index(
     rules: Rules = None,
     patches: Patches = None,
     jobs: Jobs = 1,
+    force: Force = False,
 ) -> None:
     """Index texts for searching. Those not tagged yet are tagged first."""
     from presto.search.index import Index
@@ -36,7 +37,7 @@ def index(
         print(f"presto: {error}", file=sys.stderr)
 
     tagging = Tagging(model, tagset, tuple(rules or ()), tuple(patches or ()))
-    for unused in index_files(inputs, output, report, tagging=tagging, metadata=metadata, jobs=jobs):
+    for unused in index_files(inputs, output, report, tagging=tagging, metadata=metadata, jobs=jobs, force=force):
         print(f"presto: warning: {unused}", file=sys.stderr)
     made = Index(output)
     years = made.metadata["year"]

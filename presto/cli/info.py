@@ -63,15 +63,14 @@ def info(
 
 
 def _describe(path: Path) -> "list[Metadata]":
-    from presto.files import read_text
-    from presto.formats import conllu_reader, dates, inputs, metadata, tei
+    from presto.formats import conllu_reader, dates, inputs, metadata, plain, tei
 
     kind = inputs.kind_of(path)
     if kind == "tei":
         return metadata.describe(tei.parse(path).getroot())
     if kind == "conllu":
         return [text.metadata for text in conllu_reader.read(path).texts]
-    read_text(path)  # so that a missing or unreadable file is reported, not listed
+    plain.running_text(path)  # so that a missing or unreadable file is reported, not listed
     return [dates.named(path)]
 
 

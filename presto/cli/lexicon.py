@@ -49,14 +49,17 @@ def explain(
 def build(
     data: Annotated[Path, typer.Option(metavar="DIR", envvar="PRESTO_DATA", help="The downloaded sources.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .safetensors file.")],
+    force: options.Force = False,
 ) -> None:
     """Compile the modern lexicon from the LEFFF and the lemma lists."""
+    from presto import outputs
     from presto.lexicon.build import build_lexicon
     from presto.lexicon.rules import SHIPPED_RULES, read_rules
 
     if output.suffix != ".safetensors":
         raise PrestoError("the compiled lexicon's name ends in .safetensors")
-    build_lexicon(data, read_rules([SHIPPED_RULES])).save(output)
+    with outputs.staged_file(output, "lexicon", force) as staged:
+        build_lexicon(data, read_rules([SHIPPED_RULES])).save(staged)
 
 
 def archaise(
@@ -66,13 +69,15 @@ def archaise(
     model: options.Model = "default",
     rules: options.Rules = None,
     patches: options.Patches = None,
+    force: options.Force = False,
 ) -> None:
     """Write the lexicon with its old spellings, as a table and for TreeTagger."""
-    from presto import pipeline
+    from presto import outputs, pipeline
     from presto.lexicon import archaisation
 
     table = archaisation.archaised(pipeline.load(model, None, rules or (), patches or ()).analyser, year)
-    archaisation.write(table, output, "pos" if tagset == "presto" else tagset)
+    with outputs.staged(output, "lexicon", force) as stage:
+        archaisation.write(table, stage, "pos" if tagset == "presto" else tagset)
     print(f"{len(table):,} analyses written to {output}", file=sys.stderr)
 
 

@@ -21,6 +21,9 @@ Tagset = Annotated[
     typer.Option(help="Tags to give. Default: presto, or the model's own if it was trained on other tags."),
 ]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, metavar="N", help="Number of cores to use.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace outputs that were edited, or that presto has no record of writing.")
+]
 Rules = Annotated[
     list[Path] | None,
     typer.Option("--rules", metavar="PATH", help="Your spelling rules: a file or folder. Repeatable."),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from presto.cli.options import Inputs, Model, Patches, Rules
+from presto.cli.options import Force, Inputs, Model, Patches, Rules
 from presto.errors import InputError, PrestoError
 
 if TYPE_CHECKING:
@@ -33,19 +33,14 @@ def _read(table: Path, output: Path, needed: list[str]) -> dict[str, list[str]]:
     return found.columns
 
 
-def _write(output: Path, columns: dict[str, list[str]]) -> None:
-    """Only an earlier table of these stages is replaced: never a text, nor an annotator's sheet."""
-    from presto.formats.tables import read_table
+def _write(output: Path, columns: dict[str, list[str]], force: bool) -> None:
+    from presto import outputs
     from presto.gold.workbook import write_columns
 
     if output.suffix.lower() != ".tsv":
         raise InputError(output, "the table is written as TSV; give it a name that ends in .tsv")
-    if output.exists():
-        try:
-            read_table(output, ["form", "period", "id"])
-        except InputError:
-            raise InputError(output, "exists and is not a table of these stages; choose another name") from None
-    write_columns(output, columns)
+    with outputs.staged_file(output, "stage", force) as staged:
+        write_columns(staged, columns)
 
 
 def sample(
@@ -65,6 +60,7 @@ def sample(
     ] = None,
     model: Model = "default",
     seed: Annotated[int, typer.Option(min=0)] = 0,
+    force: Force = False,
 ) -> None:
     """Choose passages to annotate, evenly over periods and genres."""
     from presto import load
@@ -81,7 +77,7 @@ def sample(
     def texts() -> Iterator[tuple[str, "Document"]]:
         for name, path in track(list(ids.named(inputs).items()), "Sampling"):
             try:
-                doc = pipeline.read(path)
+                doc = pipeline.read(path, force=True)  # nothing is written over it
                 if overrides:
                     sheet.apply(overrides, doc)
             except InputError as error:
@@ -101,21 +97,26 @@ def sample(
     )
     if not passages:
         raise PrestoError("no passage is left to sample")
-    _write(output, sampling.table(passages))
+    _write(output, sampling.table(passages), force)
     print(f"{sum(each.size for each in passages):,} tokens in {len(passages):,} passages", file=sys.stderr)
     if faults:
         raise typer.Exit(1)
 
 
 def project(
-    table: Stage, output: Output, model: Model = "default", rules: Rules = None, patches: Patches = None
+    table: Stage,
+    output: Output,
+    model: Model = "default",
+    rules: Rules = None,
+    patches: Patches = None,
+    force: Force = False,
 ) -> None:
     """Give each token of a sample all its analyses, with full tags."""
     from presto import load
     from presto.gold import projection
 
     pipeline = load(model, rules=rules or (), patches=patches or ())
-    _write(output, projection.project(_read(table, output, ["form"]), pipeline))
+    _write(output, projection.project(_read(table, output, ["form"]), pipeline), force)
 
 
 def simplify(
@@ -125,12 +126,13 @@ def simplify(
     tags: Annotated[
         Path | None, typer.Option(metavar="TABLE", help="Your copy of lexicons/simplified_tags.tsv.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Turn full tags into the annotators' tags, by a table."""
     from presto.gold import projection
 
     columns = _read(table, output, ["form", "analyses", "universal"])
-    _write(output, projection.simplify(columns, tagset, tags or projection.SIMPLIFIED_TAGS))
+    _write(output, projection.simplify(columns, tagset, tags or projection.SIMPLIFIED_TAGS), force)
 
 
 def disambiguate(
@@ -141,6 +143,7 @@ def disambiguate(
     tagset: SheetTagset = "presto",
     rules: Rules = None,
     patches: Patches = None,
+    force: Force = False,
 ) -> None:
     """Propose one analysis for each token, and print the ambiguity left after each stage."""
     from presto import load
@@ -151,7 +154,7 @@ def disambiguate(
         columns = disambiguation.by_modern_model(columns, load(model, "ud"), tagset)
     else:
         columns = disambiguation.by_period_model(columns, load(model, tagset, rules or (), patches or ()))
-    _write(output, columns)
+    _write(output, columns, force)
     print(*disambiguation.Ambiguity._fields, sep="\t")
     for stage, *figures in disambiguation.ambiguity(columns):
         print(stage, *(f"{figure:.4f}" for figure in figures), sep="\t")
@@ -164,16 +167,20 @@ def sheets(
         list[str] | None, typer.Option("--annotator", "-a", metavar="NAME", help="Gets a sheet. Repeatable.")
     ] = None,
     format: Annotated[Literal["xlsx", "tsv", "pyrrha"], typer.Option()] = "xlsx",
+    force: Force = False,
 ) -> None:
-    """Write a sheet for each annotator. A sheet that exists is never replaced."""
+    """Write a sheet for each annotator. A sheet that exists is replaced only with --force."""
+    from presto import outputs
     from presto.gold import sheets
     from presto.gold.ledger import checked_name
 
     suffix = ".xlsx" if format == "xlsx" else ".tsv"
     paths = [output / f"{checked_name(name)}{suffix}" for name in annotator or ["sheet"]]
-    for path in filter(Path.exists, paths):
-        raise InputError(path, "exists and may hold someone's work; move it, or choose another folder")
+    for path in () if force else filter(Path.exists, paths):
+        raise InputError(path, "exists and may hold someone's work; move it away, or insist with --force")
     columns = _read(table, output, sheets.NEEDED)
+    if format == "pyrrha":
+        outputs.write_files(output, sheets.control_lists(columns), "side files", force)
     for path in paths:
         sheets.write(columns, path, format)
         print(path)

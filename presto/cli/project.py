@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 import typer
 
 from presto.cli import options
-from presto.errors import PrestoError
 
 Step = Literal["fetch", "train", "tag", "index", "corpus", "change", "accuracy", "models", "report", "check"]
 
@@ -26,7 +25,8 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="[ARGUMENT]...",
-            help="For Snakemake: a target (sheets, lexicon, model), -n for a dry run, --cores N, --profile slurm...",
+            help="For Snakemake: a target (sheets, lexicon, model), -n for a dry run, --cores N, --profile slurm... "
+            "--force also replaces tagged texts that were edited.",
         ),
     ] = None,
 ) -> None:
@@ -43,21 +43,21 @@ def step(
     models: str = "{}",
     batch: int = 0,
     jobs: options.Jobs = 1,
+    force: Annotated[bool, typer.Option(envvar="PRESTO_FORCE")] = False,
 ) -> None:
     """One job of the workflow. Standard output is its log, and progress goes to the terminal."""
     from presto.project import assembly
 
-    try:
+    with assembly.logged():
         if name in ("report", "check"):
             (assembly.write_report if name == "report" else assembly.check)(paths or [])
         else:
-            _step(name, paths or [], settings, json.loads(models), batch, jobs)
-    except PrestoError as error:
-        print(assembly.printable(f"presto: {error}"))
-        raise
+            _step(name, paths or [], settings, json.loads(models), batch, jobs, force)
 
 
-def _step(name: Step, paths: list[Path], given: str, trained: dict[str, str], batch: int, jobs: int) -> None:
+def _step(
+    name: Step, paths: list[Path], given: str, trained: dict[str, str], batch: int, jobs: int, force: bool
+) -> None:
     from presto.project import reporting
     from presto.project.settings import Settings
 
@@ -80,7 +80,7 @@ def _step(name: Step, paths: list[Path], given: str, trained: dict[str, str], ba
 
             # When only Snakemake was killed, its job may still be at work.
             with FileLock(batch_marker(batch).with_suffix(".lock")):
-                print(f"Texts read: {tag_batch(settings, chosen_models(settings, trained), batch, jobs)}")
+                print(f"Texts read: {tag_batch(settings, chosen_models(settings, trained), batch, jobs, force)}")
         case "index":
             from presto.project.gathering import write_index
 

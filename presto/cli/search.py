@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 
 import typer
 
+from presto.cli.options import Force
 from presto.errors import PrestoError
-from presto.files import atomic
 from presto.search import TIMEOUT
 
 if TYPE_CHECKING:
@@ -59,22 +59,35 @@ def _format(asked: str | None, output: Path | None) -> str:
     return format
 
 
-def _write(blocks: Iterable[Result], text: Iterable[str], format: str, output: Path | None) -> None:
+@contextmanager
+def _opened(output: Path | None, force: bool) -> Iterator[BinaryIO]:
+    from presto import files, outputs
+
+    if output is None:
+        yield sys.stdout.buffer
+    else:
+        with outputs.staged_file(output, "search", force) as staged, files.atomic(staged) as stream:
+            yield stream
+
+
+def _write(blocks: Iterable[Result], text: Iterable[str], format: str, output: Path | None, force: bool) -> None:
     from presto.search.results import WRITERS
 
-    with atomic(output) if output else nullcontext(sys.stdout.buffer) as stream:
+    with _opened(output, force) as stream:
         if format == "table":
             stream.writelines(map(str.encode, text))
         else:
             WRITERS[format](blocks, stream)
 
 
-def _write_table(result: Result, format: str, output: Path | None, score: str | None = None) -> None:
+def _write_table(result: Result, format: str, output: Path | None, force: bool, score: str | None = None) -> None:
     """With a `score`, the text has the parts side by side."""
     from presto.search.results import aligned, side_by_side
 
     _say([*result.remarks, *([] if len(result) else ["Nothing was found."])])
-    _write([result], (side_by_side(each, score) if score else aligned(each) for each in [result]), format, output)
+    _write(
+        [result], (side_by_side(each, score) if score else aligned(each) for each in [result]), format, output, force
+    )
 
 
 def search(
@@ -99,6 +112,7 @@ def search(
     ] = None,
     format: Format = None,
     output: Output = None,
+    force: Force = False,
     timeout: Timeout = TIMEOUT,
 ) -> None:
     """Show a query's matches in their context."""
@@ -113,14 +127,14 @@ def search(
     scope, matches = concordance.search(opened, query, where or (), collocate, notes, foreign, timeout)
     _say(scope.remarks)
     if count:
-        _write([], [f"{len(matches.starts)}\n"], "table", output)
+        _write([], [f"{len(matches.starts)}\n"], "table", output, force)
         return
     _say([f"Matches: {len(matches.starts):,}."])
     matches = concordance.ordered(opened, matches, sort).take(slice(limit))
     if kind == "xlsx":
         check_workbook_size(len(matches.starts))
     blocks = concordance.line_blocks(opened, matches, context, scope.remarks)
-    _write(blocks, (concordance.as_text(block, context) for block in blocks), kind, output)
+    _write(blocks, (concordance.as_text(block, context) for block in blocks), kind, output, force)
 
 
 def passage(
@@ -135,7 +149,7 @@ def passage(
 
     shown = concordance.passage(Index(corpus), position, sentences)
     lines = [concordance.citation(shown.source), "", *shown.text.split("\n")]
-    _write([], (printable(line) + "\n" for line in lines), "table", None)
+    _write([], (printable(line) + "\n" for line in lines), "table", None, False)
 
 
 def collocates(
@@ -159,6 +173,7 @@ def collocates(
     foreign: Foreign = False,
     format: Format = None,
     output: Output = None,
+    force: Force = False,
     timeout: Timeout = TIMEOUT,
 ) -> None:
     """Rank the words that occur near a query's matches."""
@@ -174,7 +189,7 @@ def collocates(
         scope, matches, counted, span, by=by, order=sort, min_frequency=min_frequency, top=top
     )
     _say([f"Matches: {len(matches.starts):,}."])
-    _write_table(result, kind, output, sort if by else None)
+    _write_table(result, kind, output, force, sort if by else None)
 
 
 def specificity(
@@ -193,6 +208,7 @@ def specificity(
     foreign: Foreign = False,
     format: Format = None,
     output: Output = None,
+    force: Force = False,
 ) -> None:
     """Score how much each part over-uses or under-uses each lemma (Lafon's specificity)."""
     from presto.search import change, counting
@@ -205,11 +221,11 @@ def specificity(
     divided, top = partition(scope, by), top or (_TOP if kind == "table" and not lemma else None)
     counted = counting.Unit(scope.index, unit, pos)
     result = change.specificity(divided, counted, words=lemma or (), min_frequency=min_frequency, top=top)
-    _write_table(result, kind, output, None if lemma else "score")
+    _write_table(result, kind, output, force, None if lemma else "score")
     if plot:
         from presto.report.change import plot_lemmas
 
-        with atomic(plot) as stream:
+        with _opened(plot, force) as stream:
             plot_lemmas(result, change.sizes(divided), stream, plot.suffix[1:].lower())
 
 
@@ -222,6 +238,7 @@ def spellings(
     foreign: Foreign = False,
     format: Format = None,
     output: Output = None,
+    force: Force = False,
 ) -> None:
     """Show how a lemma is written in each period."""
     from presto.search import change
@@ -229,7 +246,7 @@ def spellings(
     from presto.search.subcorpus import partition, select
 
     kind, scope = _format(format, output), select(Index(corpus), where or (), notes=notes, foreign=foreign)
-    _write_table(change.spellings(scope.index, partition(scope, by), lemma), kind, output, "frequency")
+    _write_table(change.spellings(scope.index, partition(scope, by), lemma), kind, output, force, "frequency")
 
 
 COMMANDS = [search, passage, collocates, specificity, spellings]

@@ -38,6 +38,7 @@ def serve(
     from presto import load
     from presto.gold import ids
     from presto.project import layout
+    from presto.web import access
     from presto.web.app import listen
     from presto.web.guards import LOOPBACK
     from presto.web.site import Site
@@ -46,30 +47,32 @@ def serve(
         raise InputError(index, "no such index; make one with `presto index`")
     site = Site(ids.named(texts) if texts else {}, index, pipeline=lambda: load(model or "default", tagset))
     if layout.CONFIG.is_file():
-        from presto.project import annotation, config
+        from presto.project import annotation, config, following
 
         settings = config.load({name: value for name, value in [("model", model), ("tagset", tagset)] if value})
         site.index, site.annotations = index or layout.INDEX, settings.annotations
         site.pipeline, read = annotation.review_reader(settings)
         if not texts:
-            site.texts, site.read = annotation.texts(settings), read
+            site.finder, site.read = following.finder(settings), read
+            site.texts = dict(site.finder.texts)
     elif not texts and index is None:
         raise PrestoError("no config.yaml here: run this in a project, or name texts or an --index")
     site.annotations = annotations or site.annotations
     site.annotator = annotator or getpass.getuser()
+    secret = access.user_secret()
     try:
-        server = listen(site, DEFAULT_PORT if port is None else port)
+        server = listen(site, DEFAULT_PORT if port is None else port, secret)
     except OSError as error:
         if port is not None or error.errno != errno.EADDRINUSE:
             raise PrestoError(f"cannot listen on this port ({error.strerror}); give another --port") from None
-        server = listen(site, 0)
-    address = f"http://{LOOPBACK}:{server.effective_port}/"
+        server = listen(site, 0, secret)
+    address = f"http://{LOOPBACK}:{server.effective_port}/?{access.PARAMETER}={secret}"
     print(address, flush=True)
-    print("Open this address in your browser. Ctrl+C stops the server.", file=sys.stderr)
+    print("Open this address in your browser, and keep it to yourself. Ctrl+C stops the server.", file=sys.stderr)
     if browser:
         import webbrowser
 
-        webbrowser.open(address)
+        webbrowser.open(access.opening_page(address).as_uri())
     server.run()
 
 

@@ -31,21 +31,26 @@ def train(
     ] = False,
     keep_if_better: Annotated[
         bool,
-        typer.Option("--keep-if-better", help="Save the starting model instead, unless the new one beats it."),
+        typer.Option(
+            "--keep-if-better", help="Save the starting model instead, unless the new one beats it beyond chance."
+        ),
     ] = False,
+    force: options.Force = False,
 ) -> None:
     """Train a model on your corrected text. Prints its scores on the sentences held out."""
     from presto.formats.gold import find_gold, read_gold
     from presto.training.fit import TrainOptions, train_to
 
     golds = [read_gold(path) for path in find_gold(gold)]
-    about = train_to(output, golds, TrainOptions(base, engine, tune, seed, rules_only, keep_if_better))
+    about = train_to(output, golds, TrainOptions(base, engine, tune, seed, rules_only, keep_if_better), force)
     print("model\tsplit\ttokens\tpos\tlemma")
     for name, scores in [(base or "default", about["scores"].get("base")), (output, about["scores"])]:
         for part in ("development", "test") if scores else ():
             print(f"{name}\t{part}\t{scores[part]['tokens']}\t{scores[part]['pos']:.2f}\t{scores[part]['lemma']:.2f}")
-    if not about["adapted"]:
-        print(f"No gain on the development split: {output} holds the starting model.", file=sys.stderr)
+    if about["gain"]:
+        print(f"Against the starting model: {about['gain']['evidence']}.", file=sys.stderr)
+    if keep_if_better:
+        print(f"{output} holds the {'new' if about['adapted'] else 'starting'} model.", file=sys.stderr)
 
 
 def rebuild(

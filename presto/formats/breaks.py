@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from presto.document import Array, spread
-from presto.tokenizer import BREAK, LETTER, from_code_points, word_lists
+from presto.tokenizer import BREAK, LETTER, OPEN, code_points, from_code_points, word_lists
 
 Plausibility = Callable[[Sequence[str]], Array]  # log frequency of each form; minus infinity if unknown
 _Question = tuple[Callable[[int, str, str, Callable[[str], float]], bool], int, str, str]  # who decides, on what
@@ -28,6 +28,8 @@ _KINDS[[ord(space) for space in " \t\r\n\xa0"]] = _SPACE
 _KINDS[[ord(mark) for mark in (BREAK, EDGE, LINE, PAGE, JOIN, TOUCH, SEAM)]] = 1 << np.arange(1, 8)
 _HYPHENS = [ord(hyphen) for hyphen in "-‐‑⸗"]
 JOINERS = "¬\xad"
+# Zero-width spaces and joiners, and marks of direction. A word may run through one; none is a token.
+INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 
 _HALF = re.compile(f"(?:{LETTER}+|[{SEAM}{TOUCH}]+(?={LETTER})){{1,8}}")
 _CORPUS = 15.0  # log of the number of words that the lexicon's frequencies were counted on
@@ -112,13 +114,18 @@ def _decide(text: str, places: Array, plausibility: Plausibility) -> list[bool]:
     return [answers[question] for question in questions]
 
 
-def mend(points: Array, plausibility: Plausibility) -> Array:
-    """Which characters to keep. Marks that part two words are changed, in place, to spaces."""
+def mend(points: Array, plausibility: Plausibility, whole: Array | None = None) -> Array:
+    """Which characters to keep. Marks that part two words are changed, in place, to spaces.
+
+    Where `whole` is true, both sides of a mark are known to be one token.
+    """
     letter = _is_letter()
     odd = np.flatnonzero(points > 0xAB)
+    points[odd[np.isin(points[odd], code_points(INVISIBLE))]] = ord(SEAM)
     joiners = odd[np.isin(points[odd], [ord(joiner) for joiner in JOINERS]) & (odd > 0)]
     before = points[joiners - 1]
-    points[joiners[letter.take(before, mode="clip") | (before < 0x0F) | (points[joiners] == 0xAD)]] = ord(JOIN)
+    after_mark = (before < 0x0F) & (before != ord(OPEN))
+    points[joiners[letter.take(before, mode="clip") | after_mark | (points[joiners] == 0xAD)]] = ord(JOIN)
 
     kinds = _KINDS.take(points, mode="clip")
     # After a hyphen, the end of a line of the file is a line end too.
@@ -155,6 +162,9 @@ def mend(points: Array, plausibility: Plausibility) -> Array:
     # In dit<lb/>-il, the hyphen has gone to the next line.
     carried = np.isin(at(end), _HYPHENS) & letter.take(at(end + 1), mode="clip")
     closed |= tight & carried & letter.take(at(start - 1), mode="clip")
+    if whole is not None:
+        closed |= whole[start] & (tight | hyphen)
+        doubtful &= ~whole[start]
     asked = np.flatnonzero(broken | doubtful)
     if len(asked):
         places = np.column_stack([kind, hyphen, last, end])[asked]

@@ -10,7 +10,7 @@ import numpy as np
 
 from presto import tagset
 from presto.document import GLUED, NOTE, Analysis, Array, Document
-from presto.formats.conllu_reader import read
+from presto.formats.conllu_reader import CORRECTED_MARK, read
 from presto.formats.lines import described
 
 __all__ = ["read", "write"]
@@ -63,7 +63,8 @@ def _token(universal: Analysis, own: Analysis) -> _Token:
         f"{_field(form)}\t{_field(lemma)}\t{tag}\t{xpos}\t{feats}"
         for (form, lemma, tag), feats in zip(words, features, strict=True)
     ]
-    return _Token(_field(own.form), fields, f"Norm={_misc_value(own.norm)}" if own.norm else "")
+    misc = f"Norm={_misc_value(own.norm)}" if own.norm else ""
+    return _Token(_field(own.form), fields, misc + f"|{CORRECTED_MARK}" * (own.origin == "corrected"))
 
 
 def _tokens(doc: Document) -> tuple[list[_Token], Array]:
@@ -78,20 +79,20 @@ def _tokens(doc: Document) -> tuple[list[_Token], Array]:
 
 def _comments(doc: Document) -> Iterator[str]:
     """What stands above each sentence, but for its text."""
-    stem = re.sub(r"[^\w.-]+", "_", _field(Path(doc.path).stem)).strip("_") or "text"
+    stem = re.sub(r"[^\w.-]+", "_", _field(doc.identifier or Path(doc.path).stem)).strip("_") or "text"
     openings = {}
     for number, text in enumerate(doc.texts, 1):
         values = {"newdoc id": f"{stem}-t{number}" if len(doc.texts) > 1 else stem}
         values |= {f"meta::{name}": value for name, value in described(text.metadata).items() if value}
         openings[text.start] = "".join(f"# {name} = {_field(value)}\n" for name, value in values.items())
-    given, used = doc.columns.get("sent_id"), set[str]()
+    given, others, used = doc.columns.get("sent_id"), doc.columns.get("comments"), set[str]()
     for number, start in enumerate(doc.sentences[:-1].tolist(), 1):
         name = _field(given[start]).replace(" ", "_") if given and given[start] else f"{stem}-{number}"
         while name in used:
             name += f"-{number}"
         used.add(name)
         note = "# note = yes\n" if doc.flags[start] & NOTE else ""
-        yield f"{openings.get(start, '')}# sent_id = {name}\n{note}"
+        yield f"{openings.get(start, '')}# sent_id = {name}\n{note}{others[start] if others else ''}"
 
 
 def _tree(doc: Document, start: int, tokens: list[_Token]) -> list[str] | None:
@@ -107,8 +108,16 @@ def _tree(doc: Document, start: int, tokens: list[_Token]) -> list[str] | None:
     return tree
 
 
+def _miscs(ours: str, others: str, words: int) -> list[str]:
+    """MISC of each line of a token. The input's values stay on their lines, unless those are now other lines."""
+    lines = others.split("\t")
+    if len(lines) != words + (words > 1):
+        lines = ["|".join(dict.fromkeys(filter(None, "|".join(lines).split("|"))))]
+    return [line.strip("|") or "_" for line in [f"{ours}|{lines[0]}", *lines[1:]]]
+
+
 def _sentence(doc: Document, start: int, tokens: list[_Token], glued: list[bool]) -> str:
-    tree, own_ids = _tree(doc, start, tokens), doc.own_ids
+    tree, own_ids, others = _tree(doc, start, tokens), doc.own_ids, doc.columns.get("misc")
     text, lines, number = [], [], 0
     for at, ((form, words, misc), is_glued) in enumerate(zip(tokens, glued, strict=True), start):
         text.append(form if is_glued else f"{form} ")
@@ -116,11 +125,11 @@ def _sentence(doc: Document, start: int, tokens: list[_Token], glued: list[bool]
             misc += "|SpaceAfter=No"
         if at in own_ids:
             misc += f"|TokenId={_misc_value(own_ids[at])}"
-        misc = misc.lstrip("|") or "_"
+        miscs = _miscs(misc, others[at], len(words)) if others else [misc.lstrip("|") or "_"]
         if len(words) > 1:
-            lines.append(f"{number + 1}-{number + len(words)}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n")
-            misc = "_"
+            lines.append(f"{number + 1}-{number + len(words)}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{miscs.pop(0)}\n")
         for word in words:
+            misc = miscs.pop(0) if miscs else "_"
             link = tree[number] if tree else "_\t_"
             number += 1
             lines.append(f"{number}\t{word}\t{link}\t_\t{misc}\n")

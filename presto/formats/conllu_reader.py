@@ -6,13 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from presto.document import GLUED, ID_PREFIX, Analysis, Column, Document, Text
+from presto.document import GLUED, ID_PREFIX, NOTE, Analysis, Column, Document, Given, Text
 from presto.errors import InputError
 from presto.files import read_text
 from presto.formats import dates
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
+CORRECTED_MARK = "Corrected=Yes"
+
+# What an export writes afresh. Any other value or comment is someone else's, and is passed on.
+_OUR_VALUES = ("Norm=", "SpaceAfter=No", "TokenId=", CORRECTED_MARK)
+_OUR_COMMENTS = re.compile(r"#\s*(?:(?:sent_id|text|meta::[^=]*)\s*=|note = yes$)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _ESCAPE = re.compile(r"\\([p\\])")
 
@@ -21,7 +26,7 @@ Token = tuple[int, Fields, list[Fields]]  # the line's number, its fields, and t
 
 
 def read(path: str | Path) -> Document:
-    """The tokens, sentences, identifiers and tree, without the file's analyses."""
+    """The tokens, sentences, identifiers and tree. Of the file's analyses, only the corrected ones count."""
     tagged = read_tagged(path)
     return Document(
         tagged.path,
@@ -32,6 +37,7 @@ def read(path: str | Path) -> Document:
         own_ids=tagged.own_ids,
         columns=tagged.columns,
         rows=tagged.rows,
+        given=tagged.given,
     )
 
 
@@ -43,19 +49,46 @@ def read_tagged(path: str | Path) -> Document:
         raise InputError(path, "holds no token")
     tokens = [token for _, sentence in sentences for token in sentence]
     doc = Document.from_analyses(([_analysis(token) for token in s] for _, s in sentences), "ud", str(path))
-    doc.texts = _texts(path, [comments for comments, _ in sentences], doc.sentences.tolist())
+    values, sizes = [_values(comments) for comments, _ in sentences], np.diff(doc.sentences)
+    doc.texts = _texts(path, values, doc.sentences.tolist())
     doc.rows = np.array([line for line, _, _ in tokens], np.int32)
     doc.flags[[("SpaceAfter=No" in fields[MISC]) for _, fields, _ in tokens]] = GLUED
-    for at, (_, fields, _) in enumerate(tokens):
+    doc.flags |= np.array([each.get("note") == "yes" for each in values]).repeat(sizes) * np.uint8(NOTE)
+    for at, (_, fields, words) in enumerate(tokens):
+        if CORRECTED_MARK in fields[MISC]:
+            row = doc[at]
+            doc.given[at] = Given("corrected", row.lemma, words[0][XPOS].strip("_") or row.pos, None, row.norm)
         if (own := _misc(fields, "TokenId")) and own != f"{ID_PREFIX}{at + 1}":
             doc.own_ids[at] = own
-    names = Column.of(comments.get("sent_id", "") for comments, _ in sentences)
-    if any(names.values):
-        doc.columns["sent_id"] = Column(names.values, names.codes.repeat(np.diff(doc.sentences)))
+    opening = np.isin(doc.sentences[:-1], [text.start for text in doc.texts]).tolist()
+    by_sentence = {
+        "sent_id": Column.of(each.get("sent_id", "") for each in values),
+        "comments": Column.of(map(_other_comments, (comments for comments, _ in sentences), opening)),
+    }
+    columns = {name: Column(each.values, each.codes.repeat(sizes)) for name, each in by_sentence.items()}
+    columns["misc"] = Column.of(map(_other_values, tokens))
+    doc.columns |= {name: column for name, column in columns.items() if "".join(column.values).strip()}
     if any(words[0][HEAD] != "_" for _, _, words in tokens):
         for name, position in [("head", HEAD), ("relation", DEPREL)]:
             doc.columns[name] = Column.of("+".join([word[position] for word in t[2]]) for t in tokens)
     return doc
+
+
+def _values(comments: list[str]) -> dict[str, str]:
+    return {key.strip(): value.strip() for key, _, value in (line[1:].partition("=") for line in comments)}
+
+
+def _other_comments(comments: list[str], opens_text: bool) -> str:
+    others = (line for line in comments if not _OUR_COMMENTS.match(line))
+    return "".join(f"{line}\n" for line in others if not (opens_text and line[1:].lstrip().startswith("newdoc")))
+
+
+def _other_values(token: Token) -> str:
+    """For the token's line, then those of the words that it covers, between tabs."""
+    _, fields, words = token
+    lines = [fields, *words] if len(words) > 1 else [fields]
+    values = ([each for each in line[MISC].split("|") if not each.startswith(_OUR_VALUES)] for line in lines)
+    return "\t".join("" if each == ["_"] else "|".join(each) for each in values)
 
 
 def _texts(path: Path, comments: list[dict[str, str]], starts: list[int]) -> list[Text]:
@@ -95,8 +128,8 @@ def _analysis(token: Token) -> Analysis:
     )
 
 
-def _sentences(path: Path) -> Iterator[tuple[dict[str, str], list[Token]]]:
-    comments, last_word, covered = dict[str, str](), 0, 0
+def _sentences(path: Path) -> Iterator[tuple[list[str], list[Token]]]:
+    comments, last_word, covered = list[str](), 0, 0
     tokens: list[Token] = []
     for line, text in enumerate([*read_text(path).split("\n"), ""], 1):
         if not text.strip():
@@ -104,10 +137,9 @@ def _sentences(path: Path) -> Iterator[tuple[dict[str, str], list[Token]]]:
                 raise InputError(path, "the sentence ends inside this range of words", tokens[-1][0])
             if tokens:
                 yield comments, tokens
-                comments, tokens, last_word, covered = {}, [], 0, 0
+                comments, tokens, last_word, covered = [], [], 0, 0
         elif text.startswith("#"):
-            key, _, value = text[1:].partition("=")
-            comments[key.strip()] = value.strip()
+            comments.append(text.rstrip())
         else:
             fields = text.rstrip().split("\t")
             if len(fields) != 10:

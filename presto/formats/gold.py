@@ -10,7 +10,6 @@ import numpy as np
 from presto import tagset
 from presto.document import Analyses, Analysis, Array, Column, Document, Metadata, Text
 from presto.errors import InputError
-from presto.files import files_in
 from presto.formats import conllu_reader, dates, tables
 
 SUFFIXES = (*tables.SUFFIXES, ".conllu")
@@ -22,11 +21,15 @@ _CLOSERS = {"»", "”", ")", "]"}
 _SPOILT = re.compile(r"#(NAME\?|NOM ?\?|VALUE!|VALEUR!|REF!|ERROR!)|Err ?:\d{3}")
 
 
+def gold_in(path: Path) -> list[Path]:
+    return tables.tables_in(path, ["form", "lemma", "pos"], more=(".conllu",))
+
+
 def find_gold(paths: Iterable[str | Path]) -> list[Path]:
     """The files named, and the gold files below the folders named, each once."""
     found: dict[Path, Path] = {}
     for path in map(Path, paths):
-        files = files_in(path, SUFFIXES)
+        files = gold_in(path)
         if not files:
             raise InputError(path, f"holds no gold file ({', '.join(SUFFIXES)})")
         for file in files:

@@ -2,13 +2,14 @@
 
 import hashlib
 import os
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 from presto.errors import InputError
-from presto.files import files_in
+from presto.folders import files_in
 
 _KINDS = {".xml": "tei", ".tei": "tei", ".txt": "text", ".text": "text", ".conllu": "conllu"}
 SUFFIXES = tuple(_KINDS)
@@ -21,7 +22,7 @@ def kind_of(path: Path) -> str:
         return kind
     if path.is_file():
         with path.open("rb") as stream:
-            if stream.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+            if stream.read(1024).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
                 return "tei"
     return "text"
 
@@ -47,10 +48,7 @@ def find_inputs(paths: Iterable[str | Path], leave_out: Path | None = None) -> l
     found: dict[str, tuple[Path, Path]] = {}
     givens = list(map(Path, paths))
     for given in givens:
-        files = files_in(given, SUFFIXES)
-        if given.is_dir() and leave_out and given.resolve() in leave_out.resolve().parents:
-            inside = given / leave_out.resolve().relative_to(given.resolve())
-            files = [file for file in files if not file.is_relative_to(inside)]
+        files = files_in(given, SUFFIXES, leave_out)
         if not files:
             raise InputError(given, f"holds no file to read ({', '.join(SUFFIXES)})")
         for file in files:
@@ -74,3 +72,18 @@ def find_inputs(paths: Iterable[str | Path], leave_out: Path | None = None) -> l
         taken.add(_clash(name))
         names.append(name)
     return list(zip(files, names, strict=True))
+
+
+def ascii_identifier(name: str) -> str:
+    """CQPweb allows nothing else in a text's identifier."""
+    return re.sub(r"\W+", "_", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()) or "text"
+
+
+def identifiers(names: Iterable[str]) -> dict[str, str]:
+    """What tells each text from the others in an export: its name, with a hash if another's is the same in ASCII."""
+    plain = {name: ascii_identifier(name).strip("_").lower() for name in names}
+    counts = Counter(plain.values())
+    return {
+        name: name if counts[key] == 1 else f"{name}_{hashlib.sha256(os.fsencode(name)).hexdigest()[:6]}"
+        for name, key in plain.items()
+    }

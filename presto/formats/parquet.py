@@ -23,7 +23,7 @@ _STRINGS = pa.dictionary(pa.int32(), pa.string())
 _FLAGS = {"note": document.NOTE, "foreign": document.FOREIGN, "corrected": document.CORRECTED}
 _UNIVERSAL = ["form", *(f"ud_{name}" for name in Analysis._fields[1:])]
 # A file has one schema, so it makes room for these whether or not its first document has them.
-_COLUMNS = ("page", "line", "sent_id", "head", "relation")
+_COLUMNS = ("page", "line", "sent_id", "head", "relation", "comments", "misc")
 
 
 def write(doc: Document, stream: BinaryIO) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from presto.document import GLUED, Column, Document, Text
 from presto.errors import InputError
 from presto.files import read_text
-from presto.formats import breaks
+from presto.formats import breaks, tables
 from presto.formats.dates import named
 from presto.tokenizer import BREAK, code_points, from_code_points, tokenize
 
@@ -24,7 +24,7 @@ def without_controls(text: str) -> str:
 def from_text(text: str, plausibility: breaks.Plausibility, path: str = "") -> Document:
     """An empty line ends a sentence. A word that a hyphen breaks at the end of a line is joined."""
     text = _BLANK_LINE.sub(BREAK, without_controls(text).replace("\r\n", "\n"))
-    if re.search(f"[-‐‑⸗] *\n|[{breaks.JOINERS}]", text):
+    if re.search(f"[-‐‑⸗] *\n|[{breaks.JOINERS}{breaks.INVISIBLE}]", text):
         points = code_points(re.sub("(?<=[-‐‑⸗]) +\n", "\n", text)).copy()
         keep = breaks.mend(points, plausibility)
         text = from_code_points(points[keep])
@@ -37,8 +37,23 @@ def _named(document: Document, path: Path) -> Document:
     return document
 
 
+def _is_table(text: str) -> bool:
+    """By a header, or by lines that have tabs between their words and no space."""
+    lines = [line.strip() for line in text[:5000].split("\n")[:-1] if line.strip() and line[0] != "#"]
+    tabbed = sum("\t" in line and " " not in line for line in lines)
+    return tabbed >= max(0.8 * len(lines), 3) or any(
+        tables.has_header(text[:5000], ["form", n]) for n in ("lemma", "pos")
+    )
+
+
+def running_text(path: Path) -> str:
+    if path.suffix.lower() in (*tables.SUFFIXES, *tables.UNREAD_SUFFIXES) or _is_table(text := read_text(path)):
+        raise InputError(path, "is a table, not a text. To tag its words, put one on each line and give --tokenized")
+    return text
+
+
 def read(path: Path, plausibility: breaks.Plausibility) -> Document:
-    text = read_text(path)
+    text = running_text(path)
     if not text.strip():
         raise InputError(path, "the file is empty", 1)
     return _named(from_text(text, plausibility, str(path)), path)

@@ -1,11 +1,11 @@
 """Pyrrha's import table and its control lists."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import BinaryIO, NamedTuple
 
 from presto import tagset
 from presto.document import Analysis, Document
-from presto.formats import tsv
+from presto.formats import references, tsv
 from presto.formats.lines import template, write_tokens
 
 
@@ -16,34 +16,32 @@ class Summary(NamedTuple):
     morphs: list[str]
 
 
-def _escape(text: str) -> str:
-    return text.replace("\\", "\\\\").replace('"', '\\"')
-
-
 def _line(row: Analysis) -> bytes:
-    return template(f"{_escape(tsv.cells(row))}\t\0\n")
+    """Nothing is escaped: Pyrrha's form only splits on tabs, and would keep a backslash."""
+    return template(f"{tsv.cells(row)}\t\0\n")
 
 
 def write(doc: Document, stream: BinaryIO) -> None:
     """Pyrrha gives `token_reference` back unchanged, which ties a correction to its token."""
     stream.write(b"form\tlemma\tPOS\tmorph\tnorm\ttoken_reference\n")
-    write_tokens(stream, doc.analyses.rendered(_line), doc.tagged(), doc.sentences[1:-1], b"\n", doc.own_ids)
+    write_tokens(stream, doc.analyses.rendered(_line), doc.tagged(), doc.sentences[1:-1], b"\n", references.marked(doc))
 
 
-def summary(doc: Document, name: str) -> Summary:
+def summary(doc: Document) -> Summary:
     return Summary(doc.tagset, *(doc.column(field).values for field in ("lemma", "pos", "morph")))
 
 
-def side_files(summaries: Iterable[Summary]) -> dict[str, bytes]:
+def side_files(summaries: Mapping[str, Summary]) -> dict[str, bytes]:
     """The lemmas and inflections of the exported texts, and the whole tagset: a corrector needs any tag."""
     lemmas, tags, morphs = set[str](), set[str](), {"_"}
-    for each in summaries:
+    for each in map(Summary._make, summaries.values()):
         lemmas.update(each.lemmas)
         tags.update(each.tags, tagset.TAGS.get(each.tagset, ()))
         morphs.update(each.morphs)
-    readable = "".join(f"{morph}\t{morph}\n" for morph in sorted(morphs - {""}))
+    # This list alone is read by the server, which takes a backslash for an escape.
+    readable = "".join(f"{morph}\t{morph}\n" for morph in sorted(morphs - {""})).replace("\\", "\\\\")
     return {
         "control_lemmas.txt": "".join(f"{lemma}\n" for lemma in sorted(lemmas - {""})).encode(),
         "control_pos.txt": ",".join(sorted(tags - {""})).encode(),
-        "control_morph.txt": f"label\treadable\n{_escape(readable)}".encode(),
+        "control_morph.txt": f"label\treadable\n{readable}".encode(),
     }

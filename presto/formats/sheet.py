@@ -50,7 +50,7 @@ def read_sheet(path: str | Path) -> Sheet:
     added = [name for name in table.columns if name not in ("path", *_KNOWN) and plain_name(name) not in _DERIVED]
     sheet = Sheet(Path(path), added)
     for at, line in enumerate(table.lines):
-        cells = {name: re.sub("^'(?=[=+@-])", "", " ".join(c[at].split())) for name, c in table.columns.items()}
+        cells = {name: " ".join(c[at].split()) for name, c in table.columns.items()}
         if not cells["path"]:
             raise InputError(path, "this row names no file", line)
         year = typed_year(cells.get("year", ""))

@@ -11,10 +11,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from presto import notices
 from presto.errors import InputError
 from presto.files import MAX_BYTES, read_bytes, read_text
+from presto.folders import files_in
+from presto.formats import references
 
 SUFFIXES = (".tsv", ".csv", ".tab", ".xlsx", ".xlsm")
+UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
 HEADER_ROWS = 50  # how far down a header is looked for, under titles and notes
 
 # Other names of a column, as `plain_name` spells them, the preferred first.
@@ -30,6 +34,8 @@ ALIASES = {
     "title": ("titre",),
     "author": ("auteur",),
 }
+
+_GUARD = re.compile(r"^'(?=[=+@\"-])")
 
 Rows = list[tuple[int, list[str]]]  # the line that a row starts on, and its cells
 
@@ -51,8 +57,27 @@ def plain_name(name: str) -> str:
 
 
 def as_text(cell: str) -> str:
-    """The cell, marked with an apostrophe if a spreadsheet would run it as a formula."""
-    return f"'{cell}" if len(cell) > 1 and cell[0] in "=+-@" else cell
+    """The cell, marked with an apostrophe if a spreadsheet would take it for a formula or an open quotation."""
+    return f"'{cell}" if cell[:1] == '"' or (len(cell) > 1 and cell[0] in "=+-@") else cell
+
+
+def has_header(text: str, required: Sequence[str]) -> bool:
+    return _separator(text, required)[1] == len(required)
+
+
+def is_text_table(path: Path, required: Sequence[str]) -> bool:
+    """Spreadsheets save a table as .txt, but a .txt file may as well be a note."""
+    try:
+        return path.suffix.lower() == ".txt" and has_header(read_text(path), required)
+    except InputError:
+        return False
+
+
+def tables_in(
+    path: Path, required: Sequence[str], more: tuple[str, ...] = (), leave_out: Path | None = None
+) -> list[Path]:
+    """A file itself, or the tables under a folder and its files with `more` suffixes. The others are named."""
+    return files_in(path, (*SUFFIXES, *more), leave_out, lambda file: is_text_table(file, required))
 
 
 def read_table(
@@ -60,7 +85,7 @@ def read_table(
 ) -> Table:
     """The named columns, with spaces trimmed. `others` adds the remaining ones, under the file's names."""
     path = Path(path)
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+    if path.suffix.lower() in UNREAD_SUFFIXES:
         raise InputError(path, f"{path.suffix} files are not read; save the table as .xlsx or as CSV")
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
     rows = _workbook_rows(path, required) if is_workbook else _text_rows(path, required)
@@ -78,7 +103,25 @@ def read_table(
     for at in positions.values():
         if names.count(names[at]) > 1:
             raise InputError(path, f"two columns are named {header[at]!r}; rename one", rows[top][0])
-    return _collect(rows[top + 1 :], header, positions)
+    body = rows[top + 1 :]
+    if len(required) > 2:
+        _drop_remarks(path, body)
+    table = _collect(body, header, positions)
+    for name, at in positions.items():
+        if names[at] == "tokenreference" and "form" in positions:
+            table.breaks = references.unmark(table.columns[name], table.columns["form"]) or table.breaks
+    return table
+
+
+def _drop_remarks(path: Path, rows: Rows) -> None:
+    """Words alone in a cell under the last row, where a row needs several cells."""
+    while rows:
+        filled = [cell for cell in rows[-1][1] if cell.strip()]
+        if len(filled) > 1 or (filled and len(filled[0].split()) < 2):
+            return
+        line, _ = rows.pop()
+        if filled and filled[0][0] != "#":
+            notices.warn(f"{path}:{line}: taken for a remark, and left out: {filled[0][:60]!r}")
 
 
 def _collect(rows: Rows, header: list[str], positions: dict[str, int]) -> Table:
@@ -98,8 +141,13 @@ def _collect(rows: Rows, header: list[str], positions: dict[str, int]) -> Table:
             table.overflow[len(kept)] = beyond
         kept.append(cells)
         table.lines.append(line)
-    table.columns = {name: [cells[at].strip() for cells in kept] for name, at in positions.items()}
+    table.columns = {name: _unguarded([cells[at].strip() for cells in kept]) for name, at in positions.items()}
     return table
+
+
+def _unguarded(cells: list[str]) -> list[str]:
+    """Undoes `as_text`."""
+    return [_GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in cells] if "'" in "".join(cells) else cells
 
 
 def _positions(header: Sequence[str], wanted: Sequence[str]) -> dict[str, int]:
@@ -130,15 +178,21 @@ def _no_header(path: Path, rows: Rows, required: Sequence[str]) -> InputError:
     return InputError(path, f"no column named {' or '.join(missing)}; {needed} (found: {found})", line)
 
 
-def _text_rows(path: Path, required: Sequence[str]) -> Rows:
-    text = read_text(path)
-    top = [line[:10_000] for line in text.split("\n", HEADER_ROWS)[:HEADER_ROWS]]
+def _separator(text: str, required: Sequence[str]) -> tuple[str, int]:
+    """The one with which a line near the top names most of the columns, and how many it names."""
+    top = [line[:10_000] for line in text[: HEADER_ROWS * 10_000].split("\n", HEADER_ROWS)[:HEADER_ROWS]]
 
     def named_columns(separator: str) -> tuple[int, int]:
         split = [line.split(separator) for line in top]
         return max((len(_positions(cells, required)), len(cells)) for cells in split)
 
-    separator = max("\t;,|", key=named_columns)
+    best = max("\t;,|", key=named_columns)
+    return best, named_columns(best)[0]
+
+
+def _text_rows(path: Path, required: Sequence[str]) -> Rows:
+    text = read_text(path)
+    separator, _ = _separator(text, required)
     rows = _tabbed_rows(path, text) if separator == "\t" else _quoted_rows(path, text, separator)
     if "\\" in text:
         _unescape(rows)
@@ -179,7 +233,8 @@ def _unescape(rows: Rows) -> None:
     # Servers on Python before 3.10 escape the quotation mark and leave the backslash bare.
     if '"' not in bare and ('"' in text or "\\" not in bare):
         for cells in marked:
-            cells[:] = [escape.sub(r"\1", cell) for cell in cells]
+            # A quotation mark that was pasted into Pyrrha with a backslash comes back with two escapes.
+            cells[:] = ['"' if cell == r"\\\"" else escape.sub(r"\1", cell) for cell in cells]
 
 
 def _workbook_rows(path: Path, required: Sequence[str]) -> Rows:

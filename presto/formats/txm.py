@@ -3,18 +3,13 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import PurePosixPath
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from presto.document import Analysis, Document
 from presto.formats import lines
 from presto.formats.tables import as_text
-
-
-class Summary(NamedTuple):
-    name: str
-    values: dict[str, str]
 
 
 def _word(row: Analysis) -> bytes:
@@ -30,7 +25,7 @@ def write(doc: Document, stream: BinaryIO) -> None:
     starts = [lines.template(f"<div{each}><p>\n") for each in attributes]
     lines.enclose_texts(doc, marks, b"</s>\n", starts, b"</p></div>\n")
     own_ids = {token: lines.xml_value(name) for token, name in doc.own_ids.items()}
-    title = lines.xml_text(summary(doc, "").values["title"])
+    title = lines.xml_text(summary(doc)["title"])
     stream.write(
         '<?xml version="1.0" encoding="UTF-8"?>\n<TEI xmlns="http://www.tei-c.org/ns/1.0">\n'
         f"<teiHeader><fileDesc><titleStmt><title>{title}</title></titleStmt>"
@@ -41,17 +36,16 @@ def write(doc: Document, stream: BinaryIO) -> None:
     stream.write(b"</body></text>\n</TEI>\n")
 
 
-def summary(doc: Document, name: str) -> Summary:
+def summary(doc: Document) -> dict[str, str]:
     """For a collection, only the values that all its works share."""
     first, *others = (lines.described(text.metadata) for text in doc.texts)
-    shared = {key: value if all(o.get(key) == value for o in others) else "" for key, value in first.items()}
-    return Summary(name, shared)
+    return {key: value if all(o.get(key) == value for o in others) else "" for key, value in first.items()}
 
 
-def side_files(summaries: Iterable[Summary]) -> dict[str, bytes]:
+def side_files(summaries: Mapping[str, dict[str, str]]) -> dict[str, bytes]:
     """TXM does not look into subfolders, so each has its own table and is imported as a corpus."""
     folders = defaultdict(list)
-    for name, values in sorted(summaries, key=lambda each: each.name):
+    for name, values in summaries.items():
         path = PurePosixPath(name)
         cells = {key: as_text(lines.one_line(value)) for key, value in values.items()}
         folders[str(path.with_name("metadata.csv"))].append({"id": path.stem} | cells)

@@ -1,22 +1,16 @@
 """Vertical files for the Corpus Workbench and NoSketch Engine, with the script that encodes them."""
 
 import os
-import re
 import shlex
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
 
 from presto.document import GLUED, Analysis, Document
 from presto.formats import lines, tsv
-
-
-class Summary(NamedTuple):
-    name: str
-    attributes: list[str]
+from presto.formats.inputs import ascii_identifier
 
 
 def _line(row: Analysis) -> bytes:
@@ -27,9 +21,7 @@ def _line(row: Analysis) -> bytes:
 
 
 def _text_tags(doc: Document) -> list[bytes]:
-    # CQPweb allows nothing else in a text's identifier.
-    letters = unicodedata.normalize("NFKD", Path(doc.path).stem).encode("ascii", "ignore").decode()
-    stem = re.sub(r"\W+", "_", letters) or "text"
+    stem = ascii_identifier(doc.identifier or Path(doc.path).stem)
     tags = []
     for number, text in enumerate(doc.texts, 1):
         values = {"id": f"{stem}_{number}" if len(doc.texts) > 1 else stem} | lines.described(text.metadata)
@@ -57,19 +49,21 @@ def command(files: Sequence[str], attributes: Iterable[str]) -> str:
 set -eu
 cd "$(dirname "$0")"
 name=$(printf %s "${{1:-presto}}" | tr A-Z a-z)
+case $name in [!a-z]*|*[!a-z0-9_-]*) echo "A corpus name is a letter, then letters, digits, _ or -." >&2; exit 2;; esac
 mkdir -p "cwb/data/$name" cwb/registry
+# cwb-makeall keeps any index that it finds, although that is of the texts as they were.
+for kind in avs avx cnt corpus crc crx hcd huf idx lexicon rdx rev rng srt syn; do rm -f "cwb/data/$name"/*.$kind; done
 cwb-encode -c utf8 -x -s -B -d "$PWD/cwb/data/$name" -R "$PWD/cwb/registry/$name" \\
 {inputs}  {positional} -S s:0+type -S {"+".join(["text:0", "id", *attributes])} -0 g
 cwb-makeall -r "$PWD/cwb/registry" -V "$(printf %s "$name" | tr a-z A-Z)"
 """
 
 
-def summary(doc: Document, name: str) -> Summary:
-    attributes = dict.fromkeys(key for text in doc.texts for key in lines.described(text.metadata))
-    return Summary(name, list(attributes))
+def summary(doc: Document) -> list[str]:
+    """The attributes of its texts."""
+    return list(dict.fromkeys(key for text in doc.texts for key in lines.described(text.metadata)))
 
 
-def side_files(summaries: Iterable[Summary]) -> dict[str, bytes]:
-    ordered = sorted(summaries)
-    attributes = dict.fromkeys(key for each in ordered for key in each.attributes)
-    return {"cwb-encode.sh": os.fsencode(command([each.name for each in ordered], attributes))}
+def side_files(summaries: Mapping[str, list[str]]) -> dict[str, bytes]:
+    attributes = dict.fromkeys(key for each in summaries.values() for key in each)
+    return {"cwb-encode.sh": os.fsencode(command(list(summaries), attributes))}

@@ -2,17 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 from presto.errors import InputError
 from presto.formats.tables import read_table
 from presto.gold.anchors import Anchor, spelling
-from presto.gold.journal import Correction, Journal
+from presto.gold.journal import Correction, Journal, Misfit
 from presto.gold.merge import Merge
 from presto.gold.votes import FIELDS
 from presto.gold.workbook import write_columns, write_workbook
 
 FILES = ("conflicts.tsv", "conflicts.xlsx")
+SIGNS = ("place", "agreed")  # the columns that tell this table from an annotator's sheet
+_OURS = ("row", "left", "form", "right", *FIELDS, *SIGNS, "id", "text", "year")
 CONTEXT = 8
 MAX_WORKBOOK_CONFLICTS = 5000
 
@@ -39,12 +42,10 @@ def write(merge: Merge, folder: Path) -> None:
     columns["agreed"] = list(map(_pair, *settled.values()))
     columns["place"] = [f"v{wording.version}.{token + 1}" for token in tokens]
     columns |= {name: [column[token] for token in tokens] for name, column in merge.columns.items()}
-    write_columns(folder / FILES[0], columns)
+    write_columns(folder / FILES[0], columns, guarded=True)
     if 0 < len(tokens) <= MAX_WORKBOOK_CONFLICTS:
         choices = {name: [tuple(filter(None, dict.fromkeys(row))) for row in answers[name]] for name in FIELDS}
         write_workbook(folder / FILES[1], columns, choices, [True] * len(tokens))
-    else:
-        (folder / FILES[1]).unlink(missing_ok=True)
 
 
 def read_decisions(path: Path, merge: Merge) -> Journal:
@@ -63,3 +64,23 @@ def read_decisions(path: Path, merge: Merge) -> Journal:
         lemma = unicodedata.normalize("NFC", lemma)
         journal.corrections.append(Correction(anchor, lemma, pos, merge.tagset, line))
     return journal
+
+
+def agreed_decisions(paths: Sequence[Path], merge: Merge) -> list[Journal]:
+    """Nothing tells which of two tables is the later, so a token that they decide differently stays open."""
+    journals = [read_decisions(path, merge) for path in paths]
+    answers: dict[tuple[str, int], set[tuple[str, str]]] = {}
+    for each in (each for journal in journals for each in journal.corrections):
+        answers.setdefault(each.anchor[:2], set()).add((each.lemma, each.pos))
+    for journal in journals:
+        disputed = [each for each in journal.corrections if len(answers[each.anchor[:2]]) > 1]
+        merge.misfits += [Misfit(journal.path, each, "another table decides otherwise") for each in disputed]
+        journal.corrections = [each for each in journal.corrections if len(answers[each.anchor[:2]]) == 1]
+    return journals
+
+
+def holds_only_decisions(path: Path) -> bool:
+    """Whether nobody has added a column of their own, as for comments."""
+    table = read_table(path, SIGNS, others=True)
+    added = (cells for name, cells in table.columns.items() if name not in _OURS and not name.startswith("vote of "))
+    return not table.overflow and not any(map(any, added))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from presto.document import Analysis, Document
+from presto.document import Analysis, Document, Given
 from presto.gold.projection import Columns, analyses, items, joined, labelled, with_columns
-from presto.gold.sampling import doubtful
-from presto.gold.tags import equivalents
+from presto.gold.sampling import GIVEN, doubtful
+from presto.tagging.given import overruled
+from presto.tagset import equivalents
 
 if TYPE_CHECKING:
     from presto.pipeline import Pipeline
@@ -39,14 +40,24 @@ def by_period_model(columns: Columns, pipeline: Pipeline) -> Columns:
         (row.lemma, row.pos, DOUBT * doubt, joined([(row.lemma, row.pos)]))
         for row, doubt in zip(doc, doubtful(doc).tolist(), strict=True)
     ]
-    return with_columns(columns, _ADDED, rows)
+    return _with_editors(with_columns(columns, _ADDED, rows), pipeline.tagset)
 
 
 def by_modern_model(columns: Columns, pipeline: Pipeline, tagset: str) -> Columns:
     """A pipeline with UD tags reads the modern spellings. Candidates that fit its tag are kept."""
     doc = _tag(columns, "modern", pipeline)
     cells = zip(doc, doubtful(doc).tolist(), columns["candidates"], columns["universal"], strict=True)
-    return with_columns(columns, _ADDED, [_choose(*row, tagset) for row in cells])
+    return _with_editors(with_columns(columns, _ADDED, [_choose(*row, tagset) for row in cells]), tagset)
+
+
+def _with_editors(columns: Columns, tagset: str) -> Columns:
+    """An editor's analysis is the proposal, or accepting the sheet as it stands would replace it."""
+    nothing = [""] * len(columns["form"])
+    for row, said in enumerate(zip(*(columns.get(name, nothing) for name in GIVEN), strict=True)):
+        if any(said):
+            proposed = Analysis(*(columns[name][row] for name in ("form", "lemma", "pos")))
+            columns["lemma"][row], columns["pos"][row] = overruled(proposed, Given("editor", *said), tagset, False)[1:3]
+    return columns
 
 
 def _choose(modern: Analysis, doubt: bool, candidates: str, universal: str, tagset: str) -> tuple[str, ...]:

@@ -19,9 +19,9 @@ def text_name(path: str | Path) -> str:
     return file.relative_to(texts).with_suffix("").as_posix() if file.is_relative_to(texts) else file.stem
 
 
-def named(inputs: Iterable[Path]) -> dict[str, Path]:
+def named(inputs: Iterable[Path], leave_out: Path | None = None) -> dict[str, Path]:
     """The texts by the names of their tagged files. A project's text keeps its name when given alone."""
-    found = {name.as_posix(): path for path, name in find_inputs(inputs)}
+    found = {name.as_posix(): path for path, name in find_inputs(inputs, leave_out)}
     renamed = {text_name(path) if name == path.stem else name: path for name, path in found.items()}
     return renamed if len(renamed) == len(found) else found
 

@@ -1,5 +1,6 @@
 """One person's corrections, as JSON Lines: a header, then a line for each edit. Lines are only ever added."""
 
+import heapq
 import json
 import os
 from collections.abc import Iterable, Sequence
@@ -9,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from presto.errors import InputError
-from presto.files import read_bytes, write_text
+from presto.files import read_bytes, write_text, writing
 from presto.gold.anchors import Anchor, Wording
-from presto.gold.tags import equivalents
+from presto.gold.people import owner
+from presto.gold.reviews import SUFFIX
+from presto.tagset import equivalents
 
-SUFFIX = ".jsonl"
 FORMAT, VERSION = "presto corrections", 1
 DECISIONS = "decisions" + SUFFIX  # the adjudicator's journal, beside the annotators'
 
@@ -26,6 +28,8 @@ class Correction(NamedTuple):
     pos: str
     tagset: str = ""
     line: int = 0
+    time: str = ""
+    path: Path | None = None  # of its file, where a journal is made of several
 
 
 class Misfit(NamedTuple):
@@ -36,9 +40,9 @@ class Misfit(NamedTuple):
     cause: str = "its place in the text has changed or is gone"
 
     def __str__(self) -> str:
-        anchor, lemma, pos, _, line = self.correction
+        anchor, lemma, pos, _, line, _, path = self.correction
         cause = f"{lemma or '?'} {pos or '?'} for “{anchor}” is not applied: {self.cause}"
-        return str(InputError(self.path, cause, line))
+        return str(InputError(path or self.path, cause, line))
 
 
 @dataclass
@@ -72,6 +76,18 @@ class Journal:
         return placed, misfits
 
 
+def is_decisions(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX and owner(path) + SUFFIX == DECISIONS
+
+
+def combined(journals: Sequence[Journal]) -> Journal:
+    """One person's files as one journal, in order of time."""
+    own = ([each._replace(path=journal.path) for each in journal.corrections] for journal in journals)
+    text = next(filter(None, (journal.text for journal in journals)), None)
+    path = min((journal.path for journal in journals), key=lambda path: len(path.name))
+    return Journal(path, text, list(heapq.merge(*own, key=lambda each: each.time)))
+
+
 def _whole_lines(content: bytes) -> bytes:
     """Without a last line that a crash cut short. That edit was never confirmed to its author."""
     start = content.rfind(b"\n") + 1
@@ -91,7 +107,7 @@ def read(path: Path) -> Journal:
         try:
             entry = json.loads(line)
             if number > 1:
-                journal.corrections += [_correction(row, entry["tagset"], number) for row in entry["tokens"]]
+                journal.corrections += [_correction(row, entry, number) for row in entry["tokens"]]
             elif (entry["format"], entry["version"]) != (FORMAT, VERSION):
                 cause = f"is in format {entry['format']} {entry['version']}; this presto reads {FORMAT} {VERSION}"
                 raise InputError(path, cause, 1)
@@ -103,13 +119,13 @@ def read(path: Path) -> Journal:
     return journal
 
 
-def _correction(row: dict, tagset: str, line: int) -> Correction:
+def _correction(row: dict, entry: dict, line: int) -> Correction:
     (before, after), (which, twins) = row["sentence"], row["twin"]
     anchor = Anchor(
         *(str(row["version"]), int(row["position"]), str(row["left"]), str(row["form"]), str(row["right"])),
         *((int(before), int(after)), int(row["rival"]), (int(which), int(twins))),
     )
-    return Correction(anchor, str(row["lemma"]), str(row["pos"]), tagset, line)
+    return Correction(anchor, str(row["lemma"]), str(row["pos"]), entry["tagset"], line, str(entry.get("time", "")))
 
 
 def _line(corrections: Sequence[Correction], **more: str) -> str:
@@ -135,7 +151,7 @@ def append(path: Path, corrections: Sequence[Correction], text: Path | None = No
     if not path.exists():
         write_text(path, _header(path, text) + line, durable=True)
         return
-    with path.open("r+b") as stream:
+    with writing(path), path.open("r+b") as stream:
         stream.seek(max(stream.seek(0, os.SEEK_END) - 1, 0))
         if stream.read(1) != b"\n":
             whole = _whole_lines(read_bytes(path)) or b"\n"

@@ -1,7 +1,7 @@
 """Merges annotators, from their sheets or from their journals, and applies the adjudicator's decisions."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +11,15 @@ import numpy as np
 from presto import tagset
 from presto.document import Array, Column, Document
 from presto.errors import InputError
+from presto.formats.references import after_stops
 from presto.gold import ids
 from presto.gold.anchors import Wording
 from presto.gold.checks import Problem, likely_tagset, unknown_values
-from presto.gold.journal import Correction, Journal, Misfit
+from presto.gold.journal import Correction, Journal, Misfit, combined, is_decisions
+from presto.gold.people import owner
 from presto.gold.realign import choose_reference, realign
 from presto.gold.returned import Sheet
-from presto.gold.votes import DECIDED, FIELDS, Lexicon, Votes, settle
+from presto.gold.votes import DECIDED, FIELDS, OPEN, Lemmas, Votes, invented, respell, settle
 
 
 @dataclass
@@ -51,9 +53,14 @@ class Merge:
     def conflicts(self) -> Array:
         return np.flatnonzero(self.asked & ~self.complete())
 
-    def count_votes(self, quorum: int, lexicon: Lexicon | None) -> None:
+    def count_votes(self, quorum: int, lemmas: Lemmas | None) -> None:
         for name, votes in self.votes.items():
-            self.settled[name], self.how[name] = settle(votes, quorum, lexicon if name == "lemma" else None)
+            self.settled[name], self.how[name] = settle(votes, quorum)
+        if lemmas:
+            respell(self.votes["lemma"], self.forms, self.settled["lemma"], self.how["lemma"], lemmas)
+        nobody_s = invented(self.votes, self.settled)
+        for name in FIELDS:
+            self.settled[name][nobody_s], self.how[name][nobody_s] = 0, OPEN
 
     def place(self, journal: Journal) -> dict[int, Correction]:
         """The journal's corrections by token, in this merge's tagset. The others join `misfits`."""
@@ -83,7 +90,7 @@ def annotator_names(paths: Sequence[Path]) -> list[str]:
 
 def merge_sheets(
     sheets: Sequence[Sheet],
-    lexicon: Lexicon | None = None,
+    lemmas: Lemmas | None = None,
     *,
     quorum: int | None = None,
     reference: Sheet | None = None,
@@ -106,17 +113,26 @@ def merge_sheets(
         {name: reference.columns[name] for name in ("id", "text", "year") if name in reference.columns},
         problems=[problem for *_, problems in aligned for problem in problems],
     )
-    merge.count_votes(quorum or min(2, len(sheets)), lexicon)
+    merge.count_votes(quorum or min(2, len(sheets)), lemmas)
     if check:
         known = tags or tagset.TAGS.get(merge.tagset, ())
-        merge.problems += unknown_values(sheets, known, lexicon() if lexicon else ())
+        merge.problems += unknown_values(sheets, known, lemmas.known if lemmas else ())
     return merge
 
 
 def merge_journals(
-    doc: Document, journals: Sequence[Journal], lexicon: Lexicon | None = None, quorum: int | None = None
+    doc: Document,
+    files: Sequence[Journal],
+    lemmas: Lemmas | None = None,
+    quorum: int | None = None,
+    person: Callable[[Path], Hashable] = owner,
 ) -> Merge:
     """Reviewers choose which tokens they look at, so an answer that nobody opposes stands."""
+    people: dict[Hashable, list[Journal]] = {}
+    for file in files:
+        people.setdefault(None if is_decisions(file.path) else person(file.path), []).append(file)
+    decisions = [combined(people.pop(None))] if None in people else []
+    journals = list(map(combined, people.values()))
     names = annotator_names([journal.path for journal in journals])
     merge = Merge(names, doc.forms, doc.sentences, {}, np.zeros(len(doc), bool), doc.tagset)
     placed = list(map(merge.place, journals)) or [{}]
@@ -131,7 +147,8 @@ def merge_journals(
     if any(years.values):
         sizes = [end - start for start, end in doc.text_bounds()]
         merge.columns["year"] = Column(years.values, years.codes.repeat(sizes))
-    merge.count_votes(quorum or 1, lexicon)
+    merge.count_votes(quorum or 1, lemmas)
+    merge.decide(decisions)
     return merge
 
 
@@ -149,9 +166,7 @@ def _sentences(sheet: Sheet) -> Array:
     if numbers := sheet.columns.get("sentence"):
         filled = np.flatnonzero(np.array(list(map(bool, numbers.values)))[numbers.codes])
         return np.unique([0, *filled[1:][np.diff(numbers.codes[filled]) != 0].tolist(), len(sheet)])
-    forms = sheet.columns["form"]
-    stops = np.array([form in (".", "!", "?") for form in forms.values])[forms.codes]
-    starts = np.flatnonzero(stops[:-1] & ~stops[1:]) + 1
+    starts = after_stops(sheet.columns["form"])
     if len(starts) / 3 < sheet.breaks.sum() < len(sheet) - 1:
         starts = np.flatnonzero(sheet.breaks)
     passages = passage_starts(sheet.columns["id"]) if "id" in sheet.columns else [0]

@@ -102,6 +102,11 @@ def _is_original(base: Sheet, sheet: Sheet, change: Change, share: float) -> boo
         column = owner.columns.get("id")
         return len({column[row] for row in range(start, end)} - {""}) if column else 0
 
+    # A last word such as "Merci" is no token that the other sheets have lost.
+    if base.is_remark(change.start, change.end) and change.first == change.last:
+        return True
+    if sheet.is_remark(change.first, change.last) and change.start == change.end:
+        return False
     ours, theirs = issued(base, change.start, change.end), issued(sheet, change.first, change.last)
     if ours > theirs and "id" in sheet.columns:
         return False

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from presto import notices
 from presto.document import Array, Column
 from presto.errors import InputError
-from presto.formats.tables import read_table
+from presto.formats.tables import Table, read_table
 from presto.gold import ids
 
+NEEDED = ("form", "lemma", "pos")
 CARRIED = ("id", "text", "year", "sentence")  # columns that go through to the merged table
 
 
@@ -31,18 +33,28 @@ class Sheet:
     def forms(self, start: int, end: int) -> list[str]:
         return [self.columns["form"][row] for row in range(start, end)]
 
+    def is_remark(self, start: int, end: int) -> bool:
+        """Whether these are a few rows at the end of the sheet, with no answer and no identifier."""
+        columns = [self.columns[name] for name in ("lemma", "pos", "id") if name in self.columns]
+        return end - 4 < start < end == len(self) and not any(
+            each[row] for each in columns for row in range(start, end)
+        )
+
     def line(self, row: int) -> int:
         return int(self.lines[min(row, len(self) - 1)])
 
 
 def read_sheet(path: Path) -> Sheet:
-    table = read_table(path, ["form", "lemma", "pos"], CARRIED)
+    return sheet_of(path, read_table(path, NEEDED, CARRIED))
+
+
+def sheet_of(path: Path, table: Table) -> Sheet:
     if not len(table):
         raise InputError(path, "has a header and no token")
     breaks = np.zeros(len(table), bool)
     breaks[table.breaks] = True
     columns = {name: Column.of(cells) for name, cells in table.columns.items() if name not in CARRIED or any(cells)}
-    for name in ("form", "lemma", "pos"):
+    for name in NEEDED:
         for code, value in enumerate(columns[name].values):
             if "\n" in value or "\t" in value:
                 line = table.lines[int(np.argmax(columns[name].codes == code))]
@@ -51,7 +63,16 @@ def read_sheet(path: Path) -> Sheet:
     # Identifiers that repeat, as numbers within a sentence do, identify nothing.
     if "id" in columns and len(columns["id"].values) < 0.7 * len(sheet):
         del columns["id"]
-    return _in_order_of_ids(sheet)
+    return _in_order_of_ids(_without_remarks(sheet))
+
+
+def _without_remarks(sheet: Sheet) -> Sheet:
+    """Under the last token, rows that have neither a form nor an answer."""
+    end = len(sheet)
+    while end > 1 and not any(sheet.columns[name][end - 1] for name in (*NEEDED, "id") if name in sheet.columns):
+        end -= 1
+        notices.warn(f"{sheet.path}:{sheet.lines[end]}: taken for a remark, and left out")
+    return sheet.take(np.arange(end)) if end < len(sheet) else sheet
 
 
 def _in_order_of_ids(sheet: Sheet) -> Sheet:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from presto.document import FOREIGN, Array, Document, Metadata
+from presto.document import FOREIGN, Array, Document, Given, Metadata
 from presto.gold import ids
 from presto.gold.anchors import Wording, spelling
 
@@ -18,6 +18,7 @@ Stratum = tuple[str, str]  # period, genre
 SURE = 0.9  # below this confidence a token is marked as doubtful
 LONGEST_SENTENCE = 300  # a list or an unpunctuated text is cut, or it would use up the whole sample
 SHINGLE = 8
+GIVEN = ("editor_lemma", "editor_pos")  # columns for what the text itself says, where it says anything
 
 
 class Passage(NamedTuple):
@@ -28,6 +29,7 @@ class Passage(NamedTuple):
     sentences: list[list[str]]
     year: int | None
     stratum: Stratum
+    given: dict[int, Given]  # by token of the text
 
     @property
     def size(self) -> int:
@@ -83,7 +85,9 @@ def _ranked(
             if foreign[ends[at]] - foreign[starts[at]] <= (ends[at] - starts[at]) / 2:
                 sentences = [[doc.forms[token] for token in range(*pair)] for pair in pairwise(cuts[at])]
                 stratum = period(metadata.year), metadata.genre
-                yield Passage(priorities[at], name, wording.version, cuts[at][0], sentences, metadata.year, stratum)
+                given = {token: doc.given[token] for token in range(starts[at], ends[at]) if token in doc.given}
+                place = name, wording.version, cuts[at][0]
+                yield Passage(priorities[at], *place, sentences, metadata.year, stratum, given)
 
     for text, (start, end) in zip(doc.texts, doc.text_bounds(), strict=True):
         yield passages(text.metadata, _cuts(doc, start, end, size))
@@ -141,7 +145,7 @@ def sample(
 
 
 def table(passages: Iterable[Passage]) -> dict[str, list[str]]:
-    names = ("form", "sentence", "text", "year", "period", "genre", "id")
+    names = ("form", "sentence", "text", "year", "period", "genre", "id", *GIVEN)
     rows, number = [], 0
     for passage in passages:
         key, position, year = ids.text_key(passage.text), passage.start, str(passage.year or "")
@@ -149,6 +153,8 @@ def table(passages: Iterable[Passage]) -> dict[str, list[str]]:
             number += 1
             for form in sentence:
                 identifier = ids.token_id(key, passage.version, position)
-                rows.append((form, str(number), passage.text, year, *passage.stratum, identifier))
+                said = [value or "" for value in passage.given.get(position, Given(""))[1:3]]
+                rows.append((form, str(number), passage.text, year, *passage.stratum, identifier, *said))
                 position += 1
-    return {name: [row[at] for row in rows] for at, name in enumerate(names)}
+    columns = {name: [row[at] for row in rows] for at, name in enumerate(names)}
+    return {name: cells for name, cells in columns.items() if name not in GIVEN or any(cells)}

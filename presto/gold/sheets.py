@@ -38,7 +38,7 @@ def write(columns: Columns, path: Path, format: Format) -> None:
     tagset = detect(columns["pos"])
     tags = TAGS.get(tagset) or sorted({tag for row in choices(columns) for _, tag in row if tag})
     if format == "tsv":
-        write_columns(path, _sheet(columns))
+        write_columns(path, _sheet(columns), guarded=True)
     elif format == "xlsx":
         offered = choices(columns)
         lists = {
@@ -57,7 +57,9 @@ def _write_pyrrha(columns: Columns, path: Path, tagset: str) -> None:
     doc.own_ids = dict(enumerate(columns["id"]))
     with atomic(path) as stream:
         pyrrha.write(doc, stream)
+
+
+def control_lists(columns: Columns) -> dict[str, bytes]:
+    """For Pyrrha, by the name of their file."""
     lemmas = [lemma for row in choices(columns) for lemma, _ in row]
-    for name, content in pyrrha.side_files([pyrrha.summary(doc, "")._replace(lemmas=lemmas)]).items():
-        with atomic(path.with_name(name)) as stream:
-            stream.write(content)
+    return pyrrha.side_files({"": pyrrha.Summary(detect(columns["pos"]), lemmas, columns["pos"], [])})

@@ -1,15 +1,21 @@
 """Presto's rule for merging annotators, applied to one field of every token at once."""
 
+from __future__ import annotations
+
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from presto.document import Array, Column
+
+if TYPE_CHECKING:
+    from presto.pipeline import Pipeline
 
 FIELDS = ("lemma", "pos")
 
@@ -17,7 +23,24 @@ FIELDS = ("lemma", "pos")
 HOW = ["", "unanimous", "majority", "diacritics", "alone", "decided"]
 OPEN, UNANIMOUS, MAJORITY, DIACRITICS, ALONE, DECIDED = range(len(HOW))
 
-Lexicon = Callable[[], Collection[str]]  # gives the lemmas; called only if annotators differ in diacritics
+
+class Lemmas:
+    """What the lexicon knows of lemmas. Its pipeline is loaded only when there is something to ask."""
+
+    def __init__(self, pipeline: Callable[[], Pipeline]) -> None:
+        self._load = pipeline
+
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        return self._load()
+
+    @cached_property
+    def known(self) -> set[str]:
+        return self._pipeline.lemmas()
+
+    def offered(self, forms: Sequence[str]) -> list[set[str]]:
+        cased, words = self._pipeline.model.cased_lemma, [" ".join(form.split()) or "_" for form in forms]
+        return [{cased(one.lemma) for one in found} for found in self._pipeline.candidates(words)]
 
 
 @dataclass
@@ -28,7 +51,7 @@ class Votes:
     codes: Array
 
     @classmethod
-    def of(cls, size: int, answers: Sequence[tuple[Array, Column]]) -> "Votes":
+    def of(cls, size: int, answers: Sequence[tuple[Array, Column]]) -> Votes:
         """From each annotator's tokens and the answers given to them."""
         index: dict[str, int] = defaultdict(count().__next__)
         codes = np.full((size, len(answers)), index[""], np.int32)
@@ -61,7 +84,7 @@ def _winner(answers: Sequence[str]) -> str:
     return first if most >= 2 and most > second else ""
 
 
-def settle(votes: Votes, quorum: int = 2, lexicon: Lexicon | None = None) -> tuple[Array, Array]:
+def settle(votes: Votes, quorum: int = 2) -> tuple[Array, Array]:
     """Each token's settled code (0 if none) and how. With a `quorum` of 1, an unopposed answer stands."""
     codes, given = votes.codes, votes.codes > 0
     support = np.zeros(codes.shape, np.int16)
@@ -72,34 +95,35 @@ def settle(votes: Votes, quorum: int = 2, lexicon: Lexicon | None = None) -> tup
     won = (most >= quorum) & ((support == most[:, None]).sum(axis=1) == most)
     settled = np.where(won, codes[np.arange(len(codes)), support.argmax(axis=1)], 0)
     how = np.select([~won, most == 1, most == voters], [OPEN, ALONE, UNANIMOUS], MAJORITY).astype(np.uint8)
-    if lexicon is not None:
-        _respell(votes, np.flatnonzero(most < voters), settled, how, lexicon)
     return settled, how
 
 
-def _respell(votes: Votes, disputed: Array, settled: Array, how: Array, lexicon: Lexicon) -> None:
-    bare = cache(without_diacritics)
+def respell(votes: Votes, forms: Column, settled: Array, how: Array, lemmas: Lemmas) -> None:
+    """Among answers that differ only in diacritics, settles on the one that the lexicon has for the form."""
 
     @cache
-    def spellings() -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for lemma in lexicon():
-            found[without_diacritics(lemma)].append(lemma)
-        return found
-
-    @cache
-    def by_lexicon(codes: tuple[int, ...]) -> int:
+    def variants(codes: tuple[int, ...]) -> frozenset[str]:
         answers = [votes.values[code] for code in codes if code]
-        majority = _winner(answers)
-        word = bare(majority) or _winner(list(map(bare, answers)))
-        variants = {answer for answer in answers if bare(answer) == word}
-        if len(variants) < 2:
-            return 0
-        known = spellings().get(word, [])
-        # Where the lexicon has both spellings (sur, sûr) they are two words, and it cannot choose.
-        choice = variants.intersection(known) or (set() if majority else set(known))
-        return votes.code(choice.pop()) if len(choice) == 1 and majority not in choice else 0
+        word = without_diacritics(_winner(answers)) or _winner(list(map(without_diacritics, answers)))
+        return frozenset(answer for answer in answers if without_diacritics(answer) == word)
 
-    for token, codes in zip(disputed.tolist(), votes.codes[disputed].tolist(), strict=True):
-        if code := by_lexicon(tuple(codes)):
-            settled[token], how[token] = code, DIACRITICS
+    disputed = np.flatnonzero((how != UNANIMOUS) & ((votes.codes > 0).sum(axis=1) > 1))
+    found = zip(disputed.tolist(), map(variants, map(tuple, votes.codes[disputed].tolist())), strict=True)
+    if not (spellings := {token: each for token, each in found if len(each) > 1}):
+        return
+    words = list({forms[token] for token in spellings})
+    offered, code = dict(zip(words, lemmas.offered(words), strict=True)), cache(votes.code)
+    for token, each in spellings.items():
+        # Where the lexicon has both spellings (sur, sûr) they are two words, and it cannot choose.
+        choice = each & offered[forms[token]] or each & lemmas.known
+        if len(choice) == 1 and (winner := code(min(choice))) != settled[token]:
+            settled[token], how[token] = winner, DIACRITICS
+
+
+def invented(votes: dict[str, Votes], settled: dict[str, Array]) -> Array:
+    """The tokens whose lemma and tag have each won, against other answers, although nobody gave the two together."""
+    bare = Column.of(map(without_diacritics, votes["lemma"].values)).codes
+    lemmas, tags = votes["lemma"].codes, votes["pos"].codes
+    same_lemma, same_tag = bare[lemmas] == bare[settled["lemma"]][:, None], tags == settled["pos"][:, None]
+    unopposed = ((same_lemma | (lemmas == 0)) & (same_tag | (tags == 0))).all(axis=1)
+    return (settled["lemma"] > 0) & (settled["pos"] > 0) & ~(same_lemma & same_tag).any(axis=1) & ~unopposed

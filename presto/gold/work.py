@@ -11,18 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto import tagset
+from presto import notices, tagset
 from presto.document import Column, Document
 from presto.errors import InputError, PrestoError
+from presto.folders import is_litter, name_unread
 from presto.formats import tables
-from presto.gold import agreement, conflicts, journal
+from presto.gold import agreement, conflicts, journal, returned, reviews
 from presto.gold.checks import Problem
 from presto.gold.merge import Merge, merge_journals, merge_sheets
-from presto.gold.returned import read_sheet
-from presto.gold.votes import FIELDS, HOW, Lexicon
+from presto.gold.people import owner
+from presto.gold.returned import Sheet
+from presto.gold.votes import FIELDS, HOW, Lemmas
 from presto.gold.workbook import write_columns, write_tsv
 
-REVIEWS = "texts"
 OUTPUTS = ("merged.tsv", "gold.tsv", "agreement.tsv", "differences.tsv", "problems.tsv")
 
 
@@ -32,77 +33,116 @@ class Work(NamedTuple):
     decisions: list[Path]  # filled conflict tables, then journals of decisions
 
 
-def files_in(folder: Path) -> list[Path]:
-    """Without the lock files of spreadsheets. Formats that we cannot read are kept, to be refused aloud."""
-    suffixes = (*tables.SUFFIXES, journal.SUFFIX, ".ods", ".xls", ".numbers")
-    found = (path for path in sorted(folder.iterdir()) if path.suffix.lower() in suffixes)
-    return [path for path in found if not path.name.startswith((".", "~$")) and path.name not in OUTPUTS]
+def files_in(folder: Path, leave_out: Path | None = None) -> list[Path]:
+    """Formats that we cannot read are kept, to be refused aloud. Any other file is named."""
+    found = tables.tables_in(folder, returned.NEEDED, (reviews.SUFFIX, *tables.UNREAD_SUFFIXES), leave_out)
+    deeper = [path for path in found if path.parent != folder]
+    results = [path for path in found if path.parent == folder and owner(path) + ".tsv" in OUTPUTS]
+    name_unread(deeper, f"it is in a subfolder; put it in {folder} itself, under its annotator's name")
+    name_unread(results, "it is named as a merge's result; if it is someone's sheet, give it their name")
+    return [path for path in found if path not in (*deeper, *results)]
 
 
 def rounds_in(annotations: Path) -> list[Path]:
-    """The folders of sheets, `round-2` before `round-10`."""
-    folders = [path for path in annotations.glob("[!.]*") if path.is_dir() and path.name != REVIEWS]
+    """The folders of sheets, `round-2` before `round-10`. Work that is in none is named."""
+    folders = [path for path in annotations.glob("[!.]*") if path.is_dir() and path.name != reviews.FOLDER]
+    works = {folder: find_work([folder]) for folder in folders if not is_litter(folder.name)}
+    strays = [path for work in works.values() if not work.sheets for path in (*work.journals, *work.decisions)]
+    strays += [path for path in sorted(annotations.glob("[!.]*")) if not path.is_dir() and not is_litter(path.name)]
+    name_unread(strays, f"sheets go in a folder such as {annotations / 'round-1'}, and journals in their text's")
     return sorted(
-        (folder for folder in folders if find_work([folder]).sheets),
+        (folder for folder, work in works.items() if work.sheets),
         key=lambda folder: re.sub(r"\d+", lambda number: number[0].zfill(9), folder.name),
     )
 
 
-def reviews_in(annotations: Path) -> list[str]:
-    """The names of the texts that have journals."""
-    root = annotations / REVIEWS
-    return sorted({path.parent.relative_to(root).as_posix() for path in root.rglob(f"*{journal.SUFFIX}")})
-
-
-def find_work(paths: Sequence[Path]) -> Work:
+def find_work(paths: Sequence[Path], leave_out: Path | None = None) -> Work:
     work = Work([], [], [])
-    for path in (file for given in paths for file in (files_in(given) if given.is_dir() else [given])):
-        if path.name == journal.DECISIONS or path.name.lower().startswith("conflicts"):
+    for path in (file for given in paths for file in (files_in(given, leave_out) if given.is_dir() else [given])):
+        if journal.is_decisions(path) or owner(path).startswith("conflicts"):
             work.decisions.append(path)
         else:
-            (work.journals if path.suffix == journal.SUFFIX else work.sheets).append(path)
-    work.decisions.sort(key=lambda path: path.suffix == journal.SUFFIX)
+            (work.journals if reviews.is_journal(path) else work.sheets).append(path)
+    work.decisions.sort(key=reviews.is_journal)
     return work
+
+
+def _person(path: Path) -> tuple[Path, str]:
+    """Files of one name in two folders may well be two people's."""
+    return path.absolute().parent, owner(path)
+
+
+def _answers(sheet: Sheet) -> list[list[str]]:
+    return [sheet.columns[name].tolist() for name in returned.NEEDED]
+
+
+def _one_each(sheets: Sequence[Sheet]) -> list[Sheet]:
+    """Without the copies, which would vote again."""
+    kept: dict[tuple[Path, str], Sheet] = {}
+    for sheet in sorted(sheets, key=lambda sheet: len(sheet.path.name)):
+        if (first := kept.setdefault(_person(sheet.path), sheet)) is sheet:
+            continue
+        if first.path.samefile(sheet.path):
+            raise InputError(sheet.path, "is given twice, and would vote twice")
+        advice = "if it is another person's, give it their name"
+        if _answers(first) != _answers(sheet):
+            cause = f"is named as a copy of {first.path.name}, but their answers differ; remove the older or, {advice}"
+            raise InputError(sheet.path, cause)
+        notices.warn(f"{sheet.path}: not counted: it is a copy of {first.path.name}; {advice}")
+    return [sheet for sheet in sheets if kept[_person(sheet.path)] is sheet]
+
+
+def _read_sheets(paths: Sequence[Path]) -> tuple[list[Sheet], list[Path]]:
+    """The annotators' sheets, and the files that are conflict tables under another name."""
+    sheets, decisions = [], []
+    for path in paths:
+        table = tables.read_table(path, returned.NEEDED, (*returned.CARRIED, *conflicts.SIGNS))
+        if None in [table.columns.pop(name, None) for name in conflicts.SIGNS]:
+            sheets.append(returned.sheet_of(path, table))
+        else:
+            decisions.append(path)
+    return _one_each(sheets), decisions
 
 
 def merge_work(
     work: Work,
-    read_text: Callable[[Path | None], Document],
-    lexicon: Lexicon | None,
+    read_text: Callable[[Sequence[journal.Journal]], Document],
+    lemmas: Lemmas | None,
     *,
     quorum: int | None = None,
     reference: Path | None = None,
     tags: Collection[str] = (),
     check: bool = True,
 ) -> Merge:
-    """`read_text` is given the file that the journals name, and returns the text that they correct."""
-    if work.sheets and work.journals:
+    """`read_text` gives the text that the journals correct."""
+    sheets, filled = _read_sheets(work.sheets)
+    filled += [path for path in work.decisions if not reviews.is_journal(path)]
+    decided = [journal.read(path) for path in work.decisions if reviews.is_journal(path)]
+    if sheets and work.journals:
         raise PrestoError("merge sheets or journals of the review page, not both at once")
-    if work.sheets:
-        sheets, handed_out = list(map(read_sheet, work.sheets)), read_sheet(reference) if reference else None
-        merge = merge_sheets(sheets, lexicon, quorum=quorum, reference=handed_out, tags=tags, check=check)
-    elif work.journals or any(path.suffix == journal.SUFFIX for path in work.decisions):
+    if sheets:
+        handed_out = returned.read_sheet(reference) if reference else None
+        merge = merge_sheets(sheets, lemmas, quorum=quorum, reference=handed_out, tags=tags, check=check)
+    elif work.journals or decided:
         journals = list(map(journal.read, work.journals))
-        doc = read_text(reference or next((each.text for each in journals if each.text), None))
+        doc = read_text([*journals, *decided])
         doc.tagset = doc.tagset or next((one.tagset for each in journals for one in each.corrections[-1:]), "")
-        merge = merge_journals(doc, journals, lexicon, quorum)
+        merge = merge_journals(doc, journals, lemmas, quorum, _person)
     else:
         raise PrestoError(f"nothing to merge: no sheet ({', '.join(tables.SUFFIXES)}) and no journal")
-    merge.decide(
-        journal.read(path) if path.suffix == journal.SUFFIX else conflicts.read_decisions(path, merge)
-        for path in work.decisions
-    )
+    merge.decide([*conflicts.agreed_decisions(filled, merge), *([journal.combined(decided)] if decided else [])])
     return merge
 
 
-def keep_decisions(merge: Merge, folder: Path) -> None:
-    """Moves what was typed into the folder's conflict tables to its journal, before they are rewritten."""
+def keep_decisions(merge: Merge, folder: Path) -> list[str]:
+    """Copies what was typed into the folder's conflict tables to its journal. Gives those that hold nothing else."""
     edited = [folder / name for name in conflicts.FILES if (folder / name).exists()]
     edited.sort(key=lambda path: path.stat().st_mtime)
     kept = folder / journal.DECISIONS
     journal.append(kept, [one for path in edited for one in conflicts.read_decisions(path, merge).corrections])
     if kept.exists():
         merge.decide([journal.read(kept)])
+    return [path.name for path in edited if conflicts.holds_only_decisions(path)]
 
 
 def apart_from(work: Work, folder: Path) -> Work:
@@ -147,7 +187,7 @@ def write_results(merge: Merge, folder: Path) -> None:
     )
     write_tsv(folder / "differences.tsv", ["field", *agreement.Difference._fields], differences)
     misfits = [
-        Problem(str(path), one.line, "not applied", f"{one.lemma} {one.pos} for {one.anchor}", cause)
+        Problem(str(one.path or path), one.line, "not applied", f"{one.lemma} {one.pos} for {one.anchor}", cause)
         for path, one, cause in merge.misfits
     ]
     write_tsv(folder / "problems.tsv", Problem._fields, [*misfits, *merge.problems])

@@ -1,12 +1,14 @@
 """Tables for people to open: TSV, and workbooks in which every cell stays text."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
 
 from presto.errors import PrestoError
 from presto.files import atomic
 from presto.formats.lines import one_line
+from presto.formats.tables import as_text
 
 # A spreadsheet holds at most 65,534 drop-down lists, and is slow to scroll well before that.
 MAX_WORKBOOK_ROWS = 100_000
@@ -30,11 +32,13 @@ def _write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]
 
 
 def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    _write_rows(path, header, (list(map(str, row)) for row in rows))
+    """For people to read: no word becomes a formula or a quotation in a spreadsheet."""
+    _write_rows(path, header, ([as_text(cell) if isinstance(cell, str) else str(cell) for cell in row] for row in rows))
 
 
-def write_columns(path: Path, columns: Mapping[str, Sequence[str]]) -> None:
-    _write_rows(path, list(columns), zip(*columns.values(), strict=True))
+def write_columns(path: Path, columns: Mapping[str, Sequence[str]], *, guarded: bool = False) -> None:
+    """`guarded` is for a table that people fill in, and not for one that programs read."""
+    (write_tsv if guarded else _write_rows)(path, list(columns), zip(*columns.values(), strict=True))
 
 
 def write_workbook(
@@ -49,7 +53,8 @@ def write_workbook(
 
     if len(marked) > MAX_WORKBOOK_ROWS:
         raise PrestoError(f"a workbook is limited to {MAX_WORKBOOK_ROWS:,} tokens; sample fewer, or use TSV")
-    with atomic(path) as stream, Workbook(stream, {"in_memory": True}) as book:
+    content = BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
         sheet, lists = book.add_worksheet("tokens"), book.add_worksheet("choices")
         head = book.add_format({"bold": True, "bg_color": "#e1ecf7", "num_format": "@"})
         for at, (name, cells) in enumerate(columns.items()):
@@ -84,3 +89,5 @@ def write_workbook(
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(marked), len(columns) - 1)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    with atomic(path) as stream:
+        stream.write(content.getbuffer())

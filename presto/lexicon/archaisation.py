@@ -8,7 +8,7 @@ import numpy as np
 
 from presto import tagset
 from presto.document import Array, Column, spread
-from presto.files import atomic_folder
+from presto.files import atomic
 from presto.lexicon.engine import Engine, Traces, path_holds
 from presto.lexicon.lookup import COST_WEIGHT, Analyser
 from presto.progress import track
@@ -133,16 +133,15 @@ def write(table: "pa.Table", folder: Path, tags: str = "pos") -> None:
     import pyarrow.compute as pc
     from pyarrow import csv
 
-    with atomic_folder(folder, "treetagger.lex") as partial:
-        with (partial / "lexicon.tsv").open("wb") as stream:
-            listed = table.drop_columns("score")
-            listed = listed.set_column(7, "cost", pc.round(listed["cost"].cast(pa.float64()), 2))
-            stream.write(("\t".join(listed.column_names) + "\n").encode())
-            csv.write_csv(listed, stream, csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none"))
-        best = one_lemma_a_tag(table, tags)
-        best = best.append_column("item", pc.binary_join_element_wise(best["pos"], best["lemma"], " "))
-        lines = best.group_by("form", use_threads=False).aggregate([("item", "list")]).sort_by("form")
-        with (partial / "treetagger.lex").open("wb") as stream:
-            for batch in lines.to_batches(100_000):
-                text = pc.binary_join_element_wise(batch["form"], pc.binary_join(batch["item_list"], "\t"), "\t")
-                stream.write(("\n".join(text.to_pylist()) + "\n").encode())
+    with atomic(folder / "lexicon.tsv") as stream:
+        listed = table.drop_columns("score")
+        listed = listed.set_column(7, "cost", pc.round(listed["cost"].cast(pa.float64()), 2))
+        stream.write(("\t".join(listed.column_names) + "\n").encode())
+        csv.write_csv(listed, stream, csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none"))
+    best = one_lemma_a_tag(table, tags)
+    best = best.append_column("item", pc.binary_join_element_wise(best["pos"], best["lemma"], " "))
+    lines = best.group_by("form", use_threads=False).aggregate([("item", "list")]).sort_by("form")
+    with atomic(folder / "treetagger.lex") as stream:
+        for batch in lines.to_batches(100_000):
+            text = pc.binary_join_element_wise(batch["form"], pc.binary_join(batch["item_list"], "\t"), "\t")
+            stream.write(("\n".join(text.to_pylist()) + "\n").encode())

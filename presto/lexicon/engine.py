@@ -16,6 +16,9 @@ from presto.lexicon.trie import Trie
 PATH_BITS = 12
 PATH_STEPS = 5  # rules in one word, at most
 _PATH_FULL = 1 << PATH_BITS * (PATH_STEPS - 1)
+# Ways of reading one word that are followed at a time, the cheapest first. The shipped rules need under 100.
+MAX_WAYS = 160
+_MAX_TRIES = 1 << 21  # rewrites tried in one step; past this, the words are traced in two halves
 _SHIFTS = PATH_BITS * np.arange(PATH_STEPS)
 _SILENT = np.uint64(1 << EDGE)  # the first letter of a rewrite that writes nothing
 _CODE = {symbol: code for code, symbol in enumerate(SYMBOLS)}
@@ -100,18 +103,29 @@ class Engine:
         """
         codes, starts = encode(words)
         budgets = budget(trie.find(codes, starts)) if callable(budget) else np.full(len(words), budget)
+        if traces := self._traced(codes, starts, budgets, trie):
+            return traces
+        half = len(words) // 2
+        first, second = (self.trace(part, trie, budget) for part in (words[:half], words[half:]))
+        return Traces(*map(np.concatenate, zip(first, second._replace(word=second.word + half), strict=True)))
+
+    def _traced(self, codes: Array, starts: Array, budgets: Array, trie: Trie) -> Traces | None:
+        """None if there are too many words for these rules."""
         places, rewrites = self.matches(codes)
         counts = np.bincount(places, minlength=len(codes))
+        word_at = np.arange(len(budgets), dtype=np.int32).repeat(np.diff(starts))
         firsts = counts.cumsum() - counts
         openings = np.zeros(len(codes), np.uint64)
         np.bitwise_or.at(openings, places, self._openings.take(rewrites))
 
         # A state is a place in a word, with the node that the letters before it have led to.
         place = starts[:-1].repeat(len(trie.roots))
-        node = np.tile(trie.roots, len(words))
+        node = np.tile(trie.roots, len(budgets))
         left, path = budgets.astype(np.float32).repeat(len(trie.roots)), np.zeros(len(place), np.int64)
         arrived = [(place[:0], node[:0], path[:0])]
         while len(place):
+            if len(place) > MAX_WAYS and (kept := _cheapest(word_at.take(place - MARGIN), left)) is not None:
+                place, node, left, path = place[kept], node[kept], left[kept], path[kept]
             letter = codes.take(place)
             done = (letter == EDGE).nonzero()[0]
             if len(done):
@@ -122,6 +136,8 @@ class Engine:
             hopeful = ((trie.children.take(node) | _SILENT) & openings.take(place)).astype(bool)
             state = (hopeful & (path < _PATH_FULL)).nonzero()[0]
             options = counts.take(place.take(state))
+            if len(budgets) > 1 and options.sum() > _MAX_TRIES:
+                return None
             rewrite = rewrites.take(spread(firsts.take(place.take(state)), options))
             state = state.repeat(options)
             affordable = (self.costs.take(rewrite) <= left.take(state)).nonzero()[0]
@@ -210,6 +226,15 @@ class Engine:
         _, source, target, _ = self.rewrites[rewrite]
         at = len(spelling) - from_end
         return spelling[:at] + target + spelling[at + len(source) :]
+
+
+def _cheapest(words: Array, left: Array) -> Array | None:
+    """Which states stay, if some word has over MAX_WAYS: those with the most of their budget left."""
+    if np.bincount(words).max() <= MAX_WAYS:
+        return None
+    order = (words.astype(np.int64) << 32 | ((1024 - left) * 1024).astype(np.int64)).argsort(kind="stable")
+    ranks = np.arange(len(order)) - words[order].searchsorted(words[order])
+    return np.sort(order[ranks < MAX_WAYS])
 
 
 def path_holds(admitted: Array, paths: Array, inflections: Array) -> Array:

@@ -8,7 +8,8 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from presto.errors import InputError
-from presto.files import files_in, read_text
+from presto.files import read_text
+from presto.folders import files_in
 from presto.formats import tei
 from presto.tokenizer import tokenize
 

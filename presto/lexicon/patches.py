@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from presto import tagset
 from presto.errors import InputError
-from presto.files import files_in
-from presto.formats.tables import SUFFIXES, read_table
+from presto.formats.tables import read_table, tables_in
 from presto.lexicon.alphabet import LETTERS
 from presto.lexicon.rules import Rule, fold
 from presto.lexicon.store import Entry
 
 ACTIONS = ("add", "remove", "set", "skip")
+_REQUIRED = ("form", "lemma", "pos")
 MAX_ANALYSES = 200  # of one form
 
 
@@ -54,11 +54,15 @@ def _patch(row: dict[str, str], rules: Sequence[Rule]) -> Patch:
     return Patch(action, Entry(form, lemma, tag and _cattex(tag, lemma), morph, norm.lower()))
 
 
+def files_of(source: Path) -> list[Path]:
+    return tables_in(source, _REQUIRED)
+
+
 def read_patches(paths: Iterable[str | Path], rules: Sequence[Rule]) -> list[Patch]:
     patches: dict[Patch, None] = {}
     analyses: dict[str, int] = {}
-    for path in (path for source in paths for path in files_in(Path(source), SUFFIXES)):
-        table = read_table(path, ["form", "lemma", "pos"], ["action", "morph", "norm"])
+    for path in (path for source in paths for path in files_of(Path(source))):
+        table = read_table(path, _REQUIRED, ["action", "morph", "norm"])
         for line, *cells in zip(table.lines, *table.columns.values(), strict=True):
             if cells[0].startswith("#") or next(filter(None, cells), "#").startswith("#"):
                 continue

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from presto import tagset
-from presto.errors import InputError
-from presto.files import BUNDLED, files_in
-from presto.formats.tables import SUFFIXES, read_table
+from presto.errors import InputError, PrestoError
+from presto.files import BUNDLED, TOO_MANY_ACCENTS, piled_accents
+from presto.formats.tables import read_table, tables_in
 from presto.lexicon.alphabet import CONSONANTS, LETTERS, MARGIN, VOWELS
 
 SHIPPED_RULES = BUNDLED / "rules_archaism"
 COLUMNS = ["id", "old", "modern", "context", "category", "inflection", "period", "cost", "use", "example"]
 MAX_RULES = 4000  # a path through the rules is packed into one integer, twelve bits a rule
+MAX_INSERTIONS = 200  # rewrites of ∅, which are tried at every letter
 
 _NAMED_CONTEXTS = {"": "_", "anywhere": "_", "initial": "#_", "final": "_#", "between vowels": "V_V"}
 _CLASSES = {"V": VOWELS, "C": CONSONANTS, "#": "\n"}
@@ -168,12 +169,16 @@ def parse_rule(row: dict[str, str]) -> Rule:
     return rule
 
 
+def files_of(source: Path) -> list[Path]:
+    return tables_in(source, COLUMNS[:3])
+
+
 def read_rules(paths: Iterable[str | Path]) -> list[Rule]:
     """The rules in files and folders. One in a later path replaces an earlier one with the same identifier."""
     rules: dict[str, Rule] = {}
     for source in paths:
         places: dict[str, str] = {}
-        for path in files_in(Path(source), SUFFIXES):
+        for path in files_of(Path(source)):
             table = read_table(path, COLUMNS[:3], COLUMNS[3:])
             for line, *cells in zip(table.lines, *table.columns.values(), strict=True):
                 row = dict(zip(table.columns, cells, strict=True))
@@ -188,6 +193,10 @@ def read_rules(paths: Iterable[str | Path]) -> list[Rule]:
                 rules[rule.id], places[rule.id] = rule, f"{path.name}:{line}"
             if sum(len(rule.rewrites) for rule in rules.values()) > MAX_RULES:
                 raise InputError(path, f"more than {MAX_RULES} rewrites; put whole words in a lexicon patch")
+            if sum(not old for rule in rules.values() for old, _ in rule.rewrites) > MAX_INSERTIONS:
+                raise InputError(
+                    path, f"more than {MAX_INSERTIONS} rewrites of ∅; give them the letter before or after"
+                )
     return list(rules.values())
 
 
@@ -195,7 +204,10 @@ def fold(forms: Sequence[str], rules: Iterable[Rule]) -> list[str]:
     """The forms in lower case, after the rules that are always applied."""
     if not forms:
         return []
-    text = unicodedata.normalize("NFC", "\n".join(forms).lower())
+    text = "\n".join(forms).lower()
+    if piled_accents(text) is not None:
+        raise PrestoError(TOO_MANY_ACCENTS)
+    text = unicodedata.normalize("NFC", text)
     for rule in rules:
         if rule.use == "always":
             for old, modern in rule.rewrites:

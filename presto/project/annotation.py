@@ -11,22 +11,23 @@ from presto.formats import sheet
 from presto.formats.gold import read_gold
 from presto.formats.tables import read_table
 from presto.gold import corrections, disambiguation, progress, projection, sampling, work
+from presto.gold.checks import Problem
+from presto.gold.merge import merge_journals
 from presto.gold.projection import Columns
+from presto.gold.reviews import Reviews
 from presto.gold.rounds import anchor_rounds
-from presto.gold.workbook import write_columns
+from presto.gold.votes import Lemmas
+from presto.gold.workbook import write_columns, write_tsv
 from presto.pipeline import Pipeline
-from presto.project import layout, shards, training
+from presto.project import following, layout, state, training
+from presto.project.following import texts
 from presto.project.periods import period_of
-from presto.project.rounds import CORRECTIONS, MODERN, NEXT, ROUNDS, retrains, rounds
+from presto.project.rounds import CORRECTIONS, MODERN, MOVES, NEXT, ROUNDS, UNPLACED, retrains, rounds
 from presto.project.settings import Settings
 from presto.project.taggers import Taggers, load_pipeline
 from presto.report import gold as report
 from presto.report import page, stored
 from presto.tagging.model import MANIFEST
-
-
-def texts(settings: Settings) -> dict[str, Path]:
-    return {name.as_posix(): path for path, name in shards.find_texts(settings)}
 
 
 def _general(settings: Settings) -> Pipeline:
@@ -37,7 +38,7 @@ def _reader(settings: Settings, pipeline: Pipeline) -> Callable[[Path], Document
     rows = training.metadata_sheet(settings)
 
     def read(path: Path) -> Document:
-        document = pipeline.read(path)
+        document = pipeline.read(path, force=True)  # nothing is written over it
         if rows:
             sheet.apply(rows, document)
         return document
@@ -123,7 +124,12 @@ def disambiguate(settings: Settings, table: Path, output: Path) -> None:
 
 
 def anchor(settings: Settings) -> None:
-    anchor_rounds([ROUNDS / name / "merged.tsv" for name in rounds(settings)], texts(settings), CORRECTIONS)
+    finder = following.finder(settings)
+    unplaced = anchor_rounds([ROUNDS / name / "merged.tsv" for name in rounds(settings)], finder, CORRECTIONS)
+    write_tsv(UNPLACED, Problem._fields, unplaced)
+    reviews = Reviews(settings.annotations).followed(finder)
+    state.write(MOVES, reviews.moves)
+    following.remember(finder)
 
 
 def _round_gold(names: list[str]) -> list[Document]:
@@ -133,12 +139,11 @@ def _round_gold(names: list[str]) -> list[Document]:
 
 def reviewed_gold(settings: Settings) -> Iterator[Document]:
     """For each text, the sentences whose every token is settled in the review page."""
-    pipeline, paths = cache(lambda: _general(settings)), cache(lambda: texts(settings))
-    for name in work.reviews_in(settings.annotations):
-        if name not in paths():
-            continue
-        document = replace(_reader(settings, pipeline())(paths()[name]), tagset=pipeline().tagset)
-        merge = corrections.merged(document, corrections.journals(settings.annotations, name))
+    pipeline, paths, reviews = cache(lambda: _general(settings)), texts(settings), following.reviews(settings)
+    known = Lemmas(pipeline)
+    for name in reviews.reviewed(paths):
+        document = replace(_reader(settings, pipeline())(paths[name]), tagset=pipeline().tagset)
+        merge = merge_journals(document, reviews.journals(name), known)
         lemmas, tags, sentences = merge.column("lemma"), merge.column("pos"), dict[int, list[Analysis]]()
         for token in work.training_tokens(merge).tolist():
             row = Analysis(merge.forms[token], lemmas[token], tags[token])
@@ -183,11 +188,7 @@ def _rounds_sections(settings: Settings) -> list[page.Section]:
 
 
 def rounds_part(settings: Settings, output: Path) -> None:
-    warnings = [
-        f"{settings.annotations / work.REVIEWS / name} holds corrections, but no text has this name; "
-        "if the text was renamed, rename this folder too"
-        for name in sorted(set(work.reviews_in(settings.annotations)) - set(texts(settings)))
-    ]
+    warnings = Reviews(settings.annotations, state.read(MOVES)).unapplied(texts(settings))
     for name, folder in rounds(settings).items():
         if waiting := len(read_table(ROUNDS / name / "conflicts.tsv", ["form"])):
             warnings.append(f"{folder}: tokens that wait for the adjudicator: {waiting:,}")
@@ -195,9 +196,8 @@ def rounds_part(settings: Settings, output: Path) -> None:
         if problems:
             warnings.append(f"{folder}: rows to check in {ROUNDS / name / 'problems.tsv'}: {len(problems):,}")
     if rounds(settings):
-        unplaced = CORRECTIONS / "unplaced.tsv"
-        if lost := len(read_table(unplaced, ["kind"])):
-            warnings.append(f"{unplaced}: merged tokens that belong to none of the texts: {lost:,}")
+        if lost := len(read_table(UNPLACED, ["kind"])):
+            warnings.append(f"{UNPLACED}: merged tokens that belong to none of the texts: {lost:,}")
         if settings.rounds.retrain and not retrains(settings):
             warnings.append("no model is trained between rounds: install presto with its `train` extra")
     stored.save(output, _rounds_sections(settings), warnings=warnings)
@@ -215,7 +215,7 @@ def review_reader(settings: Settings) -> tuple[Callable[[], Pipeline], Callable[
     def read(name: str, path: Path) -> Document:
         document = _reader(settings, taggers().general)(path)
         taggers().tag([document], universal=False)
-        corrections.apply(document, CORRECTIONS, name)
+        corrections.apply(document, Reviews(CORRECTIONS), name)
         return document
 
     return lambda: taggers().general, read

@@ -1,8 +1,10 @@
 """The last two steps: the report put together from its parts, and the verdict on the inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+from presto import notices
 from presto.errors import PrestoError
 from presto.project import layout
 from presto.report import page, stored
@@ -11,6 +13,17 @@ from presto.report import page, stored
 def printable(text: str) -> str:
     """A file's name need not be UTF-8."""
     return text.encode(errors="replace").decode()
+
+
+@contextmanager
+def logged() -> Iterator[None]:
+    """Notices and a last error go to standard output: the job's log, from which `presto run` repeats them."""
+    try:
+        with notices.sent_to(lambda notice: print(printable(f"presto: warning: {notice}"), flush=True)):
+            yield
+    except PrestoError as error:
+        print(printable(f"presto: {error}"))
+        raise
 
 
 def _messages(parts: Sequence[Path], kind: str) -> list[str]:
@@ -37,4 +50,4 @@ def check(parts: Sequence[Path]) -> None:
     for message in [*(f"warning: {warning}" for warning in _messages(parts, "warnings")), *problems]:
         print(f"presto: {message}")
     if problems:
-        raise PrestoError(f"files left out: {len(problems):,}. The rest is done; see {layout.REPORT}")
+        raise PrestoError(f"files left out or not replaced: {len(problems):,}. The rest is done; see {layout.REPORT}")

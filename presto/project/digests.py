@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from presto.files import files_in
+from presto.folders import all_files
 from presto.project import state
 from presto.project.layout import STATE
 
@@ -45,7 +45,7 @@ class Digests:
 
     def tree(self, path: Path) -> str:
         """Of a file, or of the names and contents of what is under a folder. Empty if there is nothing."""
-        files = files_in(path, ("",)) if path.exists() else []
+        files = all_files(path) if path.is_dir() else [path] * path.exists()
         return digest([(file.relative_to(path), self.file(file)) for file in files]) if files else ""
 
     def save(self) -> None:

@@ -1,23 +1,21 @@
 """What sums up every text after tagging: the index, the side files and the missing forms."""
 
 import os
-import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from presto import notices
+from presto.files import atomic
 from presto.formats import exports
-from presto.formats.tables import as_text
 from presto.gold import workbook
-from presto.project import layout, shards, state
-from presto.project.digests import Digests
+from presto.outputs import checksum
+from presto.project import keeping, layout, shards, state
 from presto.project.settings import Settings
 
 MISSING_COLUMNS = ["action", "form", "lemma", "pos", "morph", "norm", "count", "context"]
 WORKBOOK_ROWS = 2000  # the commonest, which are those worth a person's time
-_MISSING_SHEETS = layout.MISSING, layout.MISSING.with_suffix(".xlsx")
-_SHEETS = layout.STATE / "sheets.json"
 _SIDE_FILES = layout.STATE / "side-files.json"
 
 
@@ -36,15 +34,20 @@ def write_index(jobs: int) -> None:
 
 def write_side_files(settings: Settings, figures: Mapping[str, Any]) -> None:
     """Such as TXM's metadata.csv. Those of a format no longer asked for go, and so do emptied folders."""
-    written: list[str] = []
-    for format in settings.exports:
-        summaries = (noted["summaries"].get(format) for noted in figures.values())
-        written += map(str, exports.write_side_files(format, summaries, layout.EXPORTS / format))
-    layout.remove_outputs(set(state.read(_SIDE_FILES).get("files", [])) - set(written))
-    state.write(_SIDE_FILES, {"files": written})
+    files: dict[Path, bytes] = {}
+    for format, suffix in ((each, exports.EXPORTS[each].suffix) for each in settings.exports):
+        summaries = {name + suffix: noted["summaries"][format] for name, noted in figures.items()}
+        files |= {layout.EXPORTS / format / name: each for name, each in exports.side_files(format, summaries).items()}
+    keeping.remove_unedited(state.checksums(state.read(_SIDE_FILES).get("files", {})))
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            notices.warn(keeping.copy_aside(path, [path]))
+        with atomic(path) as stream:
+            stream.write(content)
+    state.write(_SIDE_FILES, {"files": {str(path): checksum(path) for path in files}})
     for top in (layout.TAGGED, layout.EXPORTS):
-        for folder, _, files in os.walk(top, topdown=False):
-            if not files:
+        for folder, _, names in os.walk(top, topdown=False):
+            if not names:
                 with suppress(OSError):  # it holds a folder that is not empty
                     Path(folder).rmdir()
 
@@ -63,22 +66,8 @@ def missing_forms(figures: Mapping[str, Any]) -> list[list[Any]]:
 
 
 def write_missing(rows: list[list[Any]]) -> None:
-    _SHEETS.unlink(missing_ok=True)
-    safe = ([as_text(str(cell)) for cell in row] for row in rows)
-    workbook.write_tsv(layout.MISSING, MISSING_COLUMNS, safe)
+    workbook.write_tsv(layout.MISSING, MISSING_COLUMNS, rows)
     shown = rows[:WORKBOOK_ROWS]
     columns = {name: [str(row[at]) for row in shown] for at, name in enumerate(MISSING_COLUMNS)}
     actions = {"action": [("skip", "add", "set")] * len(shown)}
-    workbook.write_workbook(_MISSING_SHEETS[1], columns, actions, [False] * len(shown))
-    digests = Digests()
-    state.write(_SHEETS, {str(path): digests.file(path) for path in _MISSING_SHEETS})
-
-
-def keep_edited_sheets() -> list[Path]:
-    """Copies a list of missing forms that was edited where it stands, before a run replaces it."""
-    written, digests, kept = state.read(_SHEETS), Digests(), []
-    for path in _MISSING_SHEETS:
-        if path.exists() and (now := digests.file(path)) != written.get(str(path), now):
-            kept.append(path.with_stem(f"{path.stem}-edited-{now[:6]}"))
-            shutil.copyfile(path, kept[-1])
-    return kept
+    workbook.write_workbook(layout.MISSING.with_suffix(".xlsx"), columns, actions, [False] * len(shown))

@@ -11,6 +11,7 @@ from presto.files import BUNDLED, read_text, write_text
 from presto.project.layout import CONFIG, LOGS, REPORT
 
 PREFIX = "presto: "  # starts each message to the user in a job's log
+FORCE = "PRESTO_FORCE"
 _MOST_MESSAGES = 30
 
 
@@ -26,7 +27,9 @@ def _arguments(given: Sequence[str]) -> tuple[Path, list[str]]:
     parser = argparse.ArgumentParser("presto run", add_help=False, allow_abbrev=False)
     parser.add_argument("-d", "--directory", type=Path, default=Path())
     parser.add_argument("--profile")
+    parser.add_argument("--force", action="store_true")
     known, _ = parser.parse_known_args(given)
+    os.environ[FORCE] = "1" if known.force else "0"  # not in a rule's command, or all would be done again
     bundled = BUNDLED / "workflow" / "profiles" / "slurm"
     if known.profile == "slurm" and not Path("slurm").exists():
         at = next(at for at, each in enumerate(given) if each.startswith("--profile"))

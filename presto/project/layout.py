@@ -1,6 +1,5 @@
 """Where things are in a project. Every path starts from the project's folder."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 CONFIG = Path("config.yaml")
@@ -21,10 +20,3 @@ FETCHED = STATE / "fetched.done"
 
 def batch_marker(batch: int | str) -> Path:
     return STATE / f"batch-{batch}.done"
-
-
-def remove_outputs(files: Iterable[str]) -> None:
-    """The names come from the workflow's notes, which are trusted no further than its own folders."""
-    for file in map(Path, files):
-        if ".." not in file.parts and (file.is_relative_to(TAGGED) or file.is_relative_to(EXPORTS)):
-            file.unlink(missing_ok=True)

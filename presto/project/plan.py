@@ -4,17 +4,20 @@ import json
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from presto import __version__
-from presto.errors import PrestoError
+from presto import __version__, notices
+from presto.errors import OutputError, PrestoError
 from presto.files import write_text
-from presto.project import config, layout, shards, sources, training
+from presto.project import config, keeping, layout, shards, sources, training
 from presto.project.digests import Digests, digest
+from presto.project.rounds import GOLD
 from presto.project.settings import Settings
+from presto.project.unread import unread
 
 
 def shell_prefix() -> str:
@@ -48,8 +51,12 @@ class Plan:
         return self.digest_of(self.settings.gold, *filter(None, [self.settings.metadata]))
 
     @cached_property
-    def text_names(self) -> str:
-        return digest([name for _, name in shards.find_texts(self.settings)])
+    def texts(self) -> str:
+        return digest([(name, self._digests.file(path)) for path, name in shards.find_texts(self.settings)])
+
+    @cached_property
+    def unread(self) -> str:
+        return digest(unread(self.settings))
 
     @cached_property
     def has_gold(self) -> bool:
@@ -99,28 +106,40 @@ class Plan:
 
 def make_plan(overrides: Mapping[str, Any], main_process: bool) -> Plan:
     """On a cluster each job reads the Snakefile again, but only the main process looks at the texts."""
+    notices.silence()  # the jobs will tell the same, where it is seen
     try:
         plan = Plan(config.load(overrides))
         plan.lessons  # noqa: B018 (a bad gold file is reported here, not from inside a rule)
         if main_process:
             plan.reopen_stale_work()
-    except PrestoError as error:
+    except (PrestoError, OSError) as error:
         sys.exit(f"presto: {error}")
     return plan
 
 
-def before_jobs() -> None:
-    """Saves what a person typed among the results, and removes what a killed run had begun to write."""
-    from presto.project.gathering import keep_edited_sheets
+def _outputs(jobs: Iterable[Any]) -> list[str]:
+    return [str(output) for job in jobs for output in job.output]
 
-    kept = [
-        f"presto: your edits are kept in {path}; move it to patches/ to use them\n" for path in keep_edited_sheets()
-    ]
-    if kept:
-        write_text(layout.LOGS / "start.log", "".join(kept))
-        print(*kept, sep="", end="", file=sys.stderr)
+
+def before_jobs(dag: Any) -> None:
+    """Saves what a person typed among the results, and removes what a killed run had begun to write."""
+    try:
+        if kept := "".join(f"presto: {each}\n" for each in keeping.keep_edits(_outputs(dag.needrun_jobs()))):
+            write_text(layout.LOGS / "start.log", kept)
+            print(kept, end="", file=sys.stderr)
+    except PrestoError as error:
+        sys.exit(f"presto: {error}")
     for path in list(layout.RESULTS.rglob(f".presto-{'[0-9a-f]' * 12}.part")):
         if path.is_dir():
             shutil.rmtree(path, ignore_errors=True)
         else:
             path.unlink(missing_ok=True)
+
+
+def after_jobs(dag: Any) -> None:
+    """Tables to fill in become read-only, so that a spreadsheet asks for another name."""
+    for pattern in ("next/sheets/[!.]*", "rounds/*/conflicts.*"):
+        for path in GOLD.glob(pattern):
+            path.chmod(path.stat().st_mode & ~0o222)
+    with suppress(OutputError):  # on a full disk, of which the job that failed has told
+        keeping.note_written(_outputs(filter(dag.finished, dag.needrun_jobs(exclude_finished=False))))

@@ -17,6 +17,7 @@ def corpus_part(settings: Settings, output: Path) -> None:
     from presto.lexicon.coverage import LEVELS
     from presto.project import gathering, shards, training
     from presto.project.periods import OUTSIDE, UNDATED, in_order, period_of
+    from presto.project.unread import unread
 
     figures = shards.all_figures()
     gathering.write_side_files(settings, figures)
@@ -34,7 +35,7 @@ def corpus_part(settings: Settings, output: Path) -> None:
         *corpus.dates_section(texts),
         *corpus.coverage_section(periods, heading, LEVELS, missing, (UNDATED, OUTSIDE)),
     ]
-    warnings = [misfit for noted in figures.values() for misfit in noted["misfits"]]
+    warnings = unread(settings) + [misfit for noted in figures.values() for misfit in noted["misfits"]]
     if sheet := training.metadata_sheet(settings):
         inputs = [path for path, _ in shards.find_texts(settings)] + training.gold_files(settings)
         warnings += map(str, unused(sheet, inputs))

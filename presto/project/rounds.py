@@ -4,6 +4,8 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
+from presto.gold.reviews import Reviews
+from presto.project import state
 from presto.project.digests import digest
 from presto.project.layout import RESULTS
 from presto.project.settings import Settings
@@ -12,6 +14,8 @@ GOLD = RESULTS / "gold"
 NEXT = GOLD / "next"
 ROUNDS = GOLD / "rounds"
 CORRECTIONS = GOLD / "corrections"  # the merged sheets, by text
+MOVES = CORRECTIONS / "moves.json"  # the journals of texts that have changed names
+UNPLACED = CORRECTIONS / "unplaced.tsv"
 MODERN = GOLD / "modern-model"
 
 
@@ -42,6 +46,7 @@ def retrains(settings: Settings) -> bool:
     return settings.rounds.retrain and find_spec("torch") is not None
 
 
-def correction_folders(settings: Settings) -> list[Path]:
-    """In the order to apply them: the review page has the last word over the sheets."""
-    return [folder for folder in (CORRECTIONS, settings.annotations) if (folder / "texts").is_dir()]
+def known_reviews(settings: Settings) -> list[Reviews]:
+    """As the last run has tied them to the texts. The review page has the last word, so it comes second."""
+    found = Reviews(CORRECTIONS), Reviews(settings.annotations, state.read(MOVES))
+    return [each for each in found if each.folder("").is_dir()]

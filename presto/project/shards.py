@@ -8,19 +8,19 @@ import os
 import unicodedata
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from presto import __version__
-from presto.files import BUNDLED, SHIPPED_MODEL, files_in
+from presto.files import BUNDLED, SHIPPED_MODEL
+from presto.folders import files_in
 from presto.formats import sheet as sheets
-from presto.formats.inputs import SUFFIXES, find_inputs
-from presto.gold.corrections import journals
+from presto.formats.inputs import SUFFIXES, find_inputs, identifiers
 from presto.project import state
 from presto.project.digests import Digests, digest
 from presto.project.layout import RESULTS, STATE, TOKENS
-from presto.project.rounds import correction_folders
+from presto.project.rounds import known_reviews
 from presto.project.settings import Settings
 
 SHARDS = 64  # fixed, so that a text stays in its shard however the corpus grows
@@ -31,21 +31,23 @@ class Source(NamedTuple):
     path: Path
     name: str  # of its outputs, without their suffixes
     key: str  # the digest of all that they depend on, but the model
+    identifier: str  # in exports
 
 
 class Entry(NamedTuple):
-    """A text in the ledger. Its key is empty while it is being tagged, so a killed run leaves it to do."""
+    """A text in the ledger. Its key is empty while it is being tagged, or must be tried again."""
 
     key: str
     models: dict[str, str]  # for each period that the text is in, the digest of the model used
-    files: list[str]
-    error: str = ""
+    files: dict[str, str]  # with their checksums, once they are written
+    error: str = ""  # a line for each fault
 
 
 @dataclass
 class Shard:
     number: int
     sources: list[Source]
+    lost: dict[str, str] = field(default_factory=dict)  # the texts that a worker has died on, and how
 
     @property
     def tokens(self) -> Path:
@@ -60,7 +62,8 @@ class Shard:
         return STATE / "figures" / f"{self.number:02}.json"
 
     def entries(self) -> dict[str, Entry]:
-        return {name: Entry(*entry) for name, entry in state.read(self.ledger).items()}
+        stored = state.read(self.ledger).items()
+        return {name: Entry(key, models, state.checksums(files), error) for name, (key, models, files, error) in stored}
 
     def write_entries(self, entries: Mapping[str, Entry]) -> None:
         state.write(self.ledger, dict(sorted(entries.items())))
@@ -73,7 +76,7 @@ class Shard:
         has_tokens = self.tokens.exists()
         return {
             name: entry
-            for _, name, key in self.sources
+            for _, name, key, _ in self.sources
             if (entry := entries.get(name))
             and entry.key == key
             and (has_tokens or entry.error)
@@ -93,7 +96,7 @@ def all_figures() -> dict[str, Any]:
 
 def all_errors() -> list[str]:
     entries = (entry for number in range(SHARDS) for entry in Shard(number, []).entries().values())
-    return sorted(entry.error for entry in entries if entry.error)
+    return sorted(line for entry in entries for line in entry.error.splitlines())
 
 
 def model_digest(model: str | Path, digests: Digests) -> str:
@@ -108,21 +111,21 @@ def lexicon_digest(settings: Settings, digests: Digests) -> str:
 
 def find_texts(settings: Settings) -> list[tuple[Path, Path]]:
     folder = settings.texts
-    return find_inputs([folder], leave_out=RESULTS) if files_in(folder, SUFFIXES) else []
+    return find_inputs([folder], leave_out=RESULTS) if files_in(folder, SUFFIXES, RESULTS) else []
 
 
 def find_shards(settings: Settings, digests: Digests) -> list[Shard]:
     sheet = sheets.read_sheet(settings.metadata) if settings.metadata else None
     chosen = settings.part("tagset", "exports", "periods", "reading")
     common = digest(chosen, lexicon_digest(settings, digests), sheet and sheet.columns)
-    corrected = correction_folders(settings)
+    corrected, texts = known_reviews(settings), {stem.as_posix(): path for path, stem in find_texts(settings)}
     shards = [Shard(number, []) for number in range(SHARDS)]
-    for path, stem in find_texts(settings):
-        name = stem.as_posix()
+    for (name, path), identifier in zip(texts.items(), identifiers(texts).values(), strict=True):
         rows = [row.cells for row in sheets.rows_for(sheet, path)] if sheet else []
-        edits = [each for folder in corrected for each in journals(folder, name)]
-        key = digest(common, path, digests.file(path), rows, [(each, digests.file(each)) for each in edits])
+        edits = [(file, digests.file(file)) for each in corrected for file in each.files(name)]
+        moves = [each.moves.get(home) for each in corrected for home in each.homes(name) if home in each.moves]
+        key = digest(common, path, identifier, digests.file(path), rows, edits, moves)
         # Names that a file system may take for one go to one shard, so that no two jobs touch a file.
         number = zlib.crc32(os.fsencode(unicodedata.normalize("NFC", name).casefold())) % SHARDS
-        shards[number].sources.append(Source(path, name, key))
+        shards[number].sources.append(Source(path, name, key, identifier))
     return shards

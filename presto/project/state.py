@@ -19,3 +19,8 @@ def read(path: Path) -> dict[str, Any]:
 
 def write(path: Path, entries: dict[str, Any]) -> None:
     write_text(path, json.dumps({"version": VERSION, "entries": entries}, separators=(",", ":")))
+
+
+def checksums(files: dict[str, str] | list[str]) -> dict[str, str]:
+    """Release 0.1.0 noted the names of its outputs alone."""
+    return files if isinstance(files, dict) else dict.fromkeys(files, "")

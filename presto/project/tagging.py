@@ -1,26 +1,31 @@
 """The step that tags: it brings each shard of a batch up to date, and leaves alone the texts that are."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from presto import batch
+from presto import batch, notices, outputs
 from presto.document import Document
-from presto.errors import InputError
+from presto.errors import InputError, OutputError, UncheckedError
 from presto.files import atomic
 from presto.formats import exports, parquet
 from presto.formats import sheet as sheets
 from presto.formats.inputs import kind_of
 from presto.gold import corrections
+from presto.gold.votes import Lemmas
 from presto.progress import track
 from presto.project import figures, state
 from presto.project.digests import Digests
-from presto.project.layout import EXPORTS, TAGGED, remove_outputs
-from presto.project.rounds import correction_folders
+from presto.project.keeping import remove_unedited
+from presto.project.layout import EXPORTS, TAGGED
+from presto.project.rounds import known_reviews
 from presto.project.settings import Settings
 from presto.project.shards import GENERAL, Entry, Shard, Source, find_shards, model_digest
 from presto.project.taggers import Taggers
+from presto.workers import Lost, all_of, in_parallel
 
 _GROUP_BYTES = 1 << 20
 
@@ -47,9 +52,10 @@ def _runs(sources: Sequence[Source], current: Mapping[str, Entry]) -> Iterator[l
 class Updater:
     """One lives as long as its worker, since what it has worked out for a word type serves every shard."""
 
-    def __init__(self, settings: Settings, models: Mapping[str, str], versions: Mapping[str, str]) -> None:
-        self._settings, self._versions = settings, versions
+    def __init__(self, settings: Settings, models: Mapping[str, str], versions: Mapping[str, str], force: bool) -> None:
+        self._settings, self._versions, self._force = settings, versions, force
         self._taggers = Taggers(settings, models)
+        self._reviews, self._lemmas = known_reviews(settings), Lemmas(partial(getattr, self._taggers, "general"))
         self._counter = figures.Counter(self._taggers.general.analyser)
         self._sheet = sheets.read_sheet(settings.metadata) if settings.metadata else None
         self._universal = any(exports.EXPORTS[format].needs_universal for format in settings.exports)
@@ -59,23 +65,25 @@ class Updater:
         current, noted = shard.current(self._versions), state.read(shard.figures)
         try:
             return self._update(shard, current, noted)
-        except (InputError, LookupError):
-            if not current:
+        except (InputError, LookupError) as error:
+            if not current or isinstance(error, OutputError):
                 raise
             return self._update(shard, {}, {})  # the stored tokens or figures were damaged
 
     def _update(self, shard: Shard, current: dict[str, Entry], noted: dict[str, Any]) -> int:
         noted = {name: noted[name] for name, entry in current.items() if not entry.error}
-        entries = {
-            source.name: current.get(source.name)
-            or Entry("", {}, list(map(str, _outputs(source, self._settings.exports))))
-            for source in shard.sources
+        former = {
+            file: each
+            for name, entry in shard.entries().items()
+            if name not in current
+            for file, each in entry.files.items()
         }
-        for name, entry in shard.entries().items():
-            if name not in current:
-                remove_outputs(entry.files)
+        edited = remove_unedited(former)
+        entries = {source.name: current.get(source.name) or self._begun(source, edited) for source in shard.sources}
+        for file in edited:
+            notices.warn(f"{file} is no longer an output, but it was edited, so it stays")
         # Until the shard is whole again, one more entry marks it as unfinished.
-        shard.write_entries(entries | {"": Entry("", {}, [])})
+        shard.write_entries(entries | {"": Entry("", {}, {})})
 
         documents = self._documents(shard, current, entries, noted)
         if (first := next(documents, None)) is None:
@@ -87,13 +95,20 @@ class Updater:
         shard.write_entries(entries)
         return len(entries) - len(current)
 
+    def _begun(self, source: Source, edited: dict[str, str]) -> Entry:
+        """With the outputs that are ours to write, and those of `edited` that are this text's, taken out of it."""
+        names = list(map(str, _outputs(source, self._settings.exports)))
+        return Entry(
+            "", {}, {name: edited.pop(name, "") for name in names if name in edited or not Path(name).exists()}
+        )
+
     def _documents(
         self, shard: Shard, current: Mapping[str, Entry], entries: dict[str, Entry], noted: dict[str, Any]
     ) -> Iterator[Document]:
         """Every good text of the shard, from the former tokens or tagged now. Fills `entries` and `noted`."""
         former = parquet.read(shard.tokens)
         for run in _runs(shard.sources, current):
-            read = {source: self._read(source) for source in run if source.name not in current}
+            read = {source: self._read(source, shard.lost) for source in run if source.name not in current}
             good = [document for document in read.values() if isinstance(document, Document)]
             self._taggers.tag(good, self._universal)
             self._counter.prepare(good)
@@ -102,40 +117,58 @@ class Updater:
                     if source.name in noted:
                         yield _find(former, noted[source.name]["path"])
                     continue
-                document, files = read.pop(source), entries[source.name].files
+                document, begun = read.pop(source), entries[source.name]
                 try:
                     if isinstance(document, InputError):
                         raise document
-                    noted[source.name] = self._write(source, document)
+                    entries[source.name], noted[source.name] = self._write(source, document, begun.files)
                 except InputError as error:
-                    remove_outputs(files)
-                    entries[source.name] = Entry(source.key, {}, [], str(error))
+                    again = isinstance(error, UncheckedError) or source.name in shard.lost
+                    entries[source.name] = Entry(
+                        "" if again else source.key, {}, remove_unedited(begun.files), str(error)
+                    )
                     continue
-                periods, general = self._taggers.periods(document), self._versions[GENERAL]
-                used = {period: self._versions.get(period, general) for period in periods}
-                entries[source.name] = Entry(source.key, used, files)
                 yield document
 
-    def _read(self, source: Source) -> Document | InputError:
+    def _read(self, source: Source, lost: Mapping[str, str]) -> Document | InputError:
+        if source.name in lost:
+            return InputError(source.path, f"not tagged: {lost[source.name]}")
         try:
-            document = self._taggers.general.read(source.path)
+            document = self._taggers.general.read(source.path, force=self._force)
             if self._sheet:
                 sheets.apply(self._sheet, document)
         except InputError as error:
             return error
+        document.identifier = source.identifier
         if self._settings.periods != "centuries":
             for text, period in zip(document.texts, self._taggers.periods(document), strict=True):
                 text.metadata.extra["period"] = period if text.metadata.year else ""
         return document
 
-    def _write(self, source: Source, document: Document) -> dict[str, Any]:
-        folders = correction_folders(self._settings)
-        misfits = [each for folder in folders for each in corrections.apply(document, folder, source.name)]
+    def _write(self, source: Source, document: Document, known: dict[str, str]) -> tuple[Entry, dict[str, Any]]:
+        """Gives the text's entry, and what the report needs to know of it."""
+        misfits = [
+            one for each in self._reviews for one in corrections.apply(document, each, source.name, self._lemmas)
+        ]
+        files, faults = {name: each for name, each in known.items() if each}, []
         for path, format in _outputs(source, self._settings.exports).items():
-            with atomic(path) as stream:
-                exports.write(document, format, stream)
-        summaries = {each: exports.summary(document, each, source.name) for each in self._settings.exports}
-        return self._counter.count(document) | {"misfits": list(map(str, misfits)), "summaries": summaries}
+            try:
+                fill = partial(exports.write, document, format)
+                files[str(path)] = outputs.write(path, fill, known.get(str(path)), self._force)
+            except OutputError as error:
+                faults.append(str(error))
+        periods, general = self._taggers.periods(document), self._versions[GENERAL]
+        used = {period: self._versions.get(period, general) for period in periods}
+        summaries = {each: exports.summary(document, each) for each in self._settings.exports}
+        noted = self._counter.count(document) | {"misfits": list(map(str, misfits)), "summaries": summaries}
+        return Entry("" if faults else source.key, used, files, "\n".join(faults)), noted
+
+    def rehearse(self, source: Source) -> None:
+        """Takes one text through what needs memory, and keeps nothing."""
+        if isinstance(document := self._read(source, {}), Document):
+            self._taggers.tag([document], self._universal)
+            for format in _outputs(source, self._settings.exports).values():
+                exports.write(document, format, BytesIO())
 
 
 def _find(documents: Iterator[Document], path: str) -> Document:
@@ -145,7 +178,7 @@ def _find(documents: Iterator[Document], path: str) -> Document:
     raise LookupError(path)
 
 
-def tag_batch(settings: Settings, models: Mapping[str, str], number: int, jobs: int) -> int:
+def tag_batch(settings: Settings, models: Mapping[str, str], number: int, jobs: int, force: bool = False) -> int:
     """Gives the number of texts that it read."""
     digests = Digests()
     versions = {period: model_digest(model, digests) for period, model in models.items()}
@@ -155,5 +188,13 @@ def tag_batch(settings: Settings, models: Mapping[str, str], number: int, jobs: 
         return 0
     # The largest first, so that the workers end together.
     stale.sort(key=lambda shard: -sum(batch.size_of(source.path) for source in shard.sources))
-    done = batch.in_parallel(Updater(settings, models, versions), stale, jobs)
-    return sum(track(done, "Tagging", len(stale)))
+    updater = Updater(settings, models, versions, force)
+    done = list(track(in_parallel(updater, stale, jobs), "Tagging", len(stale)))
+    lost = [shard for shard, count in zip(stale, done, strict=True) if isinstance(count, Lost)]
+    for shard in lost:  # which of its texts was it?
+        current = shard.current(versions)
+        sources = [source for source in shard.sources if source.name not in current]
+        tried = zip(sources, in_parallel(updater.rehearse, sources, jobs), strict=True)
+        shard.lost = {source.name: result.cause for source, result in tried if result}
+    again = all_of(in_parallel(updater, lost, jobs), "tagging")
+    return sum(count for count in [*done, *again] if isinstance(count, int))

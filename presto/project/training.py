@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from presto.document import Document
 from presto.errors import InputError, PrestoError
-from presto.files import files_in, write_text
+from presto.files import write_text
 from presto.formats import gold, sheet
 from presto.project.digests import digest
 from presto.project.periods import OUTSIDE, UNDATED, in_order, period_of
@@ -25,7 +25,7 @@ class Lesson(NamedTuple):
 
 
 def gold_files(settings: Settings) -> list[Path]:
-    return files_in(settings.gold, gold.SUFFIXES) if settings.gold.exists() else []
+    return gold.gold_in(settings.gold) if settings.gold.exists() else []
 
 
 def read_gold(path: Path, rows: sheet.Sheet | None) -> Document:
@@ -86,8 +86,7 @@ def _within(document: Document, period: str, settings: Settings) -> list[Documen
 
 
 def train(settings: Settings, folder: Path) -> None:
-    """Writes the model, and notes in its manifest whether it beats the starting one on development data."""
-    from presto.pipeline import load
+    """Writes the model, and notes in its manifest whether it beats the starting one beyond chance."""
     from presto.project.annotation import annotated_gold
     from presto.training import fit, splitting
 
@@ -96,7 +95,7 @@ def train(settings: Settings, folder: Path) -> None:
     documents = [*(read_gold(path, rows) for path in files), *annotated_gold(settings)]
     golds = [part for document in documents for part in _within(document, period, settings)]
     try:
-        parts = splitting.split(golds, wanted.seed)
+        splitting.split(golds, wanted.seed)
     except PrestoError as error:
         if period == GENERAL:
             raise
@@ -105,13 +104,9 @@ def train(settings: Settings, folder: Path) -> None:
         return
     base = None if wanted.from_scratch or wanted.engine == "treetagger" else settings.model
     options = fit.TrainOptions(base, wanted.engine, wanted.tune, wanted.seed, wanted.rules_only)
-    about = fit.train_to(folder, golds, options)
-    scores = about["scores"]
-    if "base" not in scores:
-        start = load(settings.model).model
-        scores["base"] = {name: fit.accuracy(start, getattr(parts, name)) for name in ("development", "test")}
-    after, before = (each["development"]["pos"] + each["development"]["lemma"] for each in (scores, scores["base"]))
-    stored = manifest(folder) | {"scores": scores, "used": after > before}
+    gain = fit.train_to(folder, golds, options, rival=settings.model)["gain"]
+    print(f"presto: {folder} is {'used' if gain['better'] else 'not used'}: {gain['evidence']}")
+    stored = manifest(folder) | {"used": gain["better"]}
     write_text(folder / _MANIFEST, json.dumps(stored, ensure_ascii=False, indent=1) + "\n")
 
 

@@ -12,7 +12,10 @@ from presto.report.page import Section, section
 
 def sections(models: Mapping[str, tuple[Path, Mapping[str, Any]]]) -> list[Section]:
     """`models` has the folder and the manifest of each, by the name to show."""
-    rows = [{"scores": {}, "untrained": ""} | dict(about) | {"name": name} for name, (_, about) in models.items()]
+    rows = [
+        {"scores": {}, "untrained": "", "gain": {}} | dict(about) | {"name": name}
+        for name, (_, about) in models.items()
+    ]
     tuned = {name: path for name, (folder, _) in models.items() if (path := folder / "trials.tsv").exists()}
     trials = [tuning_section(pd.read_csv(path, sep="\t"), f"Autotuning: {name}") for name, path in tuned.items()]
     return [section("Trained models", "models.html", models=rows), *trials]

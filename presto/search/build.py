@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from presto.document import NOTE, Array, Column, Document, Metadata, spread
 from presto.errors import InputError, PrestoError
-from presto.files import atomic_folder
-from presto.search.index import ATTRIBUTES, BREAK, MANIFEST, PLACES, SENTENCE, VERSION
+from presto.outputs import whole_folder
+from presto.search.index import ATTRIBUTES, BREAK, MANIFEST, PLACES, SENTENCE, VERSION, own_files, seal
 from presto.search.results import printable
 from presto.search.vocabulary import write_vocabulary
 
@@ -83,8 +83,8 @@ def _runs(column: Column | None) -> tuple[Array, Column]:
     return starts, Column(column.values, column.codes[starts])
 
 
-def write_index(pieces: Iterable[Piece], path: Path) -> None:
-    with atomic_folder(path, MANIFEST) as folder:
+def write_index(pieces: Iterable[Piece], path: Path, force: bool = False) -> None:
+    with whole_folder(path, own_files, force) as folder:
         types: dict[Type, int] = defaultdict(count().__next__)
         places = {name: _PlaceRuns() for name in PLACES}
         sources: list[Source] = []
@@ -114,7 +114,7 @@ def write_index(pieces: Iterable[Piece], path: Path) -> None:
             runs.write(folder / name)
         np.save(folder / "texts", _text_starts(sources))
         manifest = {"version": VERSION, "tagset": next(iter(tagsets)), "metadata": _metadata(sources)}
-        (folder / MANIFEST).write_text(json.dumps(manifest), "ascii")
+        (folder / MANIFEST).write_text(json.dumps(manifest | {"checksum": seal(manifest)}), "ascii")
 
 
 def _check_tagsets(tagsets: dict[str, str]) -> None:
@@ -148,6 +148,12 @@ def _write_types(folder: Path, types: list[Type]) -> None:
         np.save(folder / name, write_vocabulary(folder / f"{name}.arrow", strings))
 
 
+def _room(path: Path, dtype: Any, size: int) -> Array:
+    """A mapped array whose bytes are all written first: on a full disk, a mapping with holes kills the process."""
+    np.save(path, np.zeros(size, dtype))
+    return np.load(path, "r+")
+
+
 def _write_tokens(folder: Path, tag_of_type: Array) -> None:
     """Turns the two raw streams into arrays, and inverts the types by a counting sort, a chunk at a time."""
     flags = np.memmap(folder / "flags", np.uint8, "r")
@@ -160,11 +166,11 @@ def _write_tokens(folder: Path, tag_of_type: Array) -> None:
     np.save(folder / "types", types)
     chunks, type_count = range(0, len(types), _CHUNK), len(tag_of_type)
     tag_of_type = tag_of_type.astype(np.min_scalar_type(tag_of_type.max()))
-    tags = np.lib.format.open_memmap(folder / "tags.npy", "w+", tag_of_type.dtype, types.shape)
+    tags = _room(folder / "tags.npy", tag_of_type.dtype, len(types))
     counts = (np.bincount(types[at : at + _CHUNK], minlength=type_count) for at in chunks)
     frequencies = sum(counts, np.zeros(type_count, np.int64))
     np.save(folder / "frequencies", frequencies.astype(np.int32))
-    postings = np.lib.format.open_memmap(folder / "postings.npy", "w+", np.int32, types.shape)
+    postings = _room(folder / "postings.npy", np.int32, len(types))
     free = frequencies.cumsum() - frequencies
     for at in chunks:
         chunk = types[at : at + _CHUNK].astype(np.int64)

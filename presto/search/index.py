@@ -1,7 +1,9 @@
 """An index on disk, memory-mapped. A *type* is a distinct analysis; a token is a type number and flags."""
 
 import json
+import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +22,22 @@ SENTENCE = 16  # the token starts a sentence
 BREAK = 32  # it starts a text, a note, or the text after a note: no match or context reaches across
 
 _LONG_LIST = 2000
+
+
+def seal(manifest: dict[str, Any]) -> int:
+    """The manifest is the one file of an index that someone could edit."""
+    return zlib.crc32(json.dumps(manifest).encode())
+
+
+def own_files(folder: Path) -> list[str]:
+    try:
+        manifest = json.loads(read_text(folder / MANIFEST))
+        stored = manifest.pop("checksum", None)
+    except (InputError, ValueError, AttributeError, TypeError):
+        manifest, stored = {}, None  # a damaged index is there to be made again
+    arrays = "types", "flags", "tags", "postings", "frequencies", "texts", "sentences", "breaks", *ATTRIBUTES, *PLACES
+    names = [*(f"{name}.npy" for name in arrays), *(f"{name}.arrow" for name in ATTRIBUTES + PLACES)]
+    return names + [MANIFEST] * (stored in (None, seal(manifest))) if (folder / MANIFEST).is_file() else []
 
 
 class Index:

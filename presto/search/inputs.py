@@ -5,15 +5,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from presto.batch import in_parallel
 from presto.errors import InputError
-from presto.files import files_in
+from presto.folders import files_in
 from presto.formats import sheet
 from presto.formats.inputs import SUFFIXES
 from presto.pipeline import Pipeline, load
 from presto.progress import track
 from presto.search.build import Piece, reduce_document, write_index
 from presto.search.shards import read_shard
+from presto.workers import Lost, in_parallel
 
 _SUFFIXES = (*SUFFIXES, ".parquet")
 
@@ -36,10 +36,10 @@ def _is_parquet(path: Path) -> bool:
     return path.suffix.lower() == ".parquet"
 
 
-def _files(inputs: Sequence[Path]) -> list[Path]:
+def _files(inputs: Sequence[Path], output: Path) -> list[Path]:
     files = []
     for path in inputs:
-        found = files_in(path, _SUFFIXES)
+        found = files_in(path, _SUFFIXES, output)
         if not found:
             raise InputError(path, f"holds no file to index ({' '.join(_SUFFIXES)})")
         # A project's results have every text both ways, and would be counted twice.
@@ -65,13 +65,14 @@ def index_files(
     tagging: Tagging | None = None,
     metadata: Path | None = None,
     jobs: int = 1,
+    force: bool = False,
 ) -> list[InputError]:
     """Indexes the files that can be read, and passes the fault of each other one to `report`.
 
     Returns a complaint for each row of the `metadata` sheet that names no text.
     """
     rows = sheet.read_sheet(metadata) if metadata else None
-    files = _files(inputs)
+    files = _files(inputs, output)
     for kept in [*files, *filter(None, [metadata])]:
         if kept.resolve().is_relative_to(output.resolve()):
             raise InputError(kept, f"is inside {output}, which the index would replace; choose another output")
@@ -79,9 +80,9 @@ def index_files(
 
     def pieces() -> Iterator[Piece]:
         reading = in_parallel(partial(_read, tagging=tagging or Tagging()), files, jobs)
-        for read in track(reading, "Indexing", len(files)):
-            if isinstance(read, InputError):
-                report(read)
+        for read, path in zip(track(reading, "Indexing", len(files)), files, strict=True):
+            if isinstance(read, InputError | Lost):
+                report(InputError(path, read.cause) if isinstance(read, Lost) else read)
                 continue
             for source in (source for piece in read for source in piece.sources):
                 names.append(source.path)
@@ -89,5 +90,5 @@ def index_files(
                     sheet.apply(rows, source.path, source.texts)
             yield from read
 
-    write_index(pieces(), output)
+    write_index(pieces(), output, force)
     return sheet.unused(rows, names) if rows else []

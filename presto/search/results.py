@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from io import BytesIO
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
@@ -12,6 +13,7 @@ import regex
 
 from presto.document import Array
 from presto.errors import PrestoError
+from presto.formats.tables import as_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,11 +73,15 @@ def cells(column: Array, decimals: int) -> list[str]:
     return ["" if value is None else printable(str(value)) for value in column.tolist()]
 
 
+def _guarded_cells(column: Array) -> Iterable[str]:
+    return cells(column, 5) if column.dtype.kind in "fiu" else map(as_text, cells(column, 5))
+
+
 def write_tsv(blocks: Iterable[Result], stream: BinaryIO) -> None:
     for number, block in enumerate(blocks):
         if not number:
             stream.write("\t".join(block.columns).encode() + b"\n")
-        rows = zip(*(cells(column, 5) for column in block.columns.values()), strict=True)
+        rows = zip(*map(_guarded_cells, block.columns.values()), strict=True)
         stream.write("".join("\t".join(row) + "\n" for row in rows).encode())
 
 
@@ -113,7 +119,8 @@ def write_workbook(blocks: Iterable[Result], stream: BinaryIO) -> None:
                     remarks.append([printable(remark)])
         for row in block.rows():
             sheet.append(list(map(cell, row.values())))
-    book.save(stream)
+    book.save(content := BytesIO())  # an archive that a full disk leaves open complains as it is collected
+    stream.write(content.getbuffer())
 
 
 WRITERS = {"tsv": write_tsv, "xlsx": write_workbook}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -11,13 +10,10 @@ import regex
 
 from presto.document import FOREIGN, NOTE, Array
 from presto.errors import PrestoError
+from presto.search import filters
 from presto.search.index import Index
 from presto.search.vocabulary import fold
 
-_FILTER = regex.compile(r"(?s)\s*([^=!<>~]+?)\s*(!=|!~|<=|>=|=|~|<|>)\s*(.*?)\s*")
-_NUMBER = r"[0-9]{1,18}"
-_RANGE = regex.compile(rf"({_NUMBER})\s*(?:-|–|\.\.)\s*({_NUMBER})")
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _LEFT_OUT = {
     NOTE: "Notes are left out.",
     FOREIGN: "Foreign passages are left out.",
@@ -31,6 +27,7 @@ class Subcorpus:
     index: Index
     texts: Array  # for each text, whether it is in
     left_out: int = 0  # the flags of tokens that do not count
+    doubts: tuple[str, ...] = ()  # about the filters
 
     @property
     def remarks(self) -> list[str]:
@@ -38,7 +35,7 @@ class Subcorpus:
         remarks = [_LEFT_OUT[self.left_out]] if self.left_out else []
         if not self.texts.all():
             remarks.append(f"Texts kept by the filters: {self.texts.sum():,} of {len(self.texts):,}.")
-        return remarks
+        return [*remarks, *self.doubts]
 
     def holds(self, positions: Array) -> Array:
         """For positions in rising order, whether each is in one of the texts."""
@@ -62,42 +59,14 @@ class Subcorpus:
 
 def select(index: Index, where: str | Iterable[str] = (), *, notes: bool, foreign: bool) -> Subcorpus:
     """The texts that pass every filter, such as `year=1550-1650` or `author~molière`."""
-    texts = np.ones(len(index.texts) - 1, bool)
+    texts, doubts = np.ones(len(index.texts) - 1, bool), []
     for condition in [where] if isinstance(where, str) else where:
-        texts &= _passing(index, condition)
+        for each in filters.parse(index.metadata, condition):
+            passing, remarks = filters.passing(index.metadata, each)
+            texts &= passing
+            doubts += remarks
     left_out = NOTE * (not notes) | FOREIGN * (not foreign)
-    return Subcorpus(index, texts, left_out)
-
-
-def _column(index: Index, name: str) -> list[str]:
-    for column, cells in index.metadata.items():
-        if fold(column) == fold(name):
-            return cells
-    raise PrestoError(f"the texts have no column {name!r}; they have {', '.join(index.metadata)}")
-
-
-def _passing(index: Index, condition: str) -> Array:
-    parsed = _FILTER.fullmatch(condition)
-    if not parsed:
-        raise PrestoError(f"{condition!r} is not a filter; write it as century=17, year<1650 or author~marot")
-    name, sign, wanted = parsed.groups()
-    cells = _column(index, name)
-    if sign in _COMPARISONS:
-        if not regex.fullmatch(_NUMBER, wanted):
-            raise PrestoError(f"in the filter {condition!r}, {sign} needs a whole number")
-        return _COMPARISONS[sign](_numbers(cells), int(wanted))
-    keys, passing = list(map(fold, cells)), np.zeros(len(cells), bool)
-    # The whole value counts too, since a title may have a | in it.
-    for value in {fold(wanted), *(fold(choice.strip(' "')) for choice in wanted.split("|"))}:
-        passing |= [value in key if "~" in sign else value == key for key in keys]
-        if (span := _RANGE.fullmatch(value)) and "=" in sign:
-            numbers = _numbers(cells)
-            passing |= (numbers >= int(span[1])) & (numbers <= int(span[2]))
-    return ~passing if "!" in sign else passing
-
-
-def _numbers(cells: list[str]) -> Array:
-    return np.array([float(cell) if cell.isdecimal() else np.nan for cell in cells])
+    return Subcorpus(index, texts, left_out, tuple(doubts))
 
 
 @dataclass(frozen=True)
@@ -116,7 +85,7 @@ def partition(scope: Subcorpus, by: str | int) -> Partition:
             raise PrestoError("a slice is at least one year long")
         by, labels = "year", _slices(index.metadata["year"], step)
     else:
-        labels = _column(index, by)
+        labels = index.metadata[filters.column_named(index.metadata, by)]
     # As in filters, Roman and roman are one value. It keeps its first spelling.
     spellings: dict[str, str] = {}
     cells = np.array([spellings.setdefault(fold(label), label) for label in labels], object)

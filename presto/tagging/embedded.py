@@ -180,19 +180,24 @@ class Embedded:
                 option, label = pair >> 8, (pair & 255) - 1
                 own = self._labels[self._chooser.label.array[option]].tag if self._model.tagset == "ud" else ""
                 upos = self._model.universal[label] if label >= 0 else own
-                self._universal_rows[pair] = self._analyses.add(self._model.cased(as_universal(cattex[option], upos)))
+                row = as_universal(cattex[option], upos, own=bool(own))
+                self._universal_rows[pair] = self._analyses.add(self._model.cased(row))
         return np.array(list(map(self._universal_rows.__getitem__, pairs.tolist())), np.int32)[places]
 
 
-def as_universal(cattex: Analysis, upos: str = "") -> Analysis:
-    """But for du and des, whether a word is a contraction is left to its CATTEX tag, which its lemma goes with."""
+def as_universal(cattex: Analysis, upos: str = "", own: bool = False) -> Analysis:
+    """Whether a token is a contraction, a sign or foreign is left to its CATTEX tag, so that the two tags agree.
+
+    `own` says that `upos` is the only tag that the model gives.
+    """
     form, lemma, pos, morph, norm, origin = cattex
-    if upos in ("DET", "ADP+DET") and norm.lower() in ("du", "des"):
+    if own and upos in ("DET", "ADP+DET") and norm.lower() in ("du", "des"):
         # UD has a partitive article, which CATTEX counts as a contraction.
         article = "un" if norm.lower() == "des" else "du"
         lemma, pos = (article, "DETndf") if upos == "DET" else ("de_le", "PRE.DETdef")
     by_table = tagset.to_ud(pos, lemma)
-    if not upos or pos == "ETR" or ("+" in upos) != ("+" in by_table):
+    is_sign = not own and (pos.startswith("PON") or upos == "PUNCT")
+    if not upos or pos == "ETR" or is_sign or ("+" in upos) != ("+" in by_table):
         upos = by_table
     if upos == "AUX" and lemma not in tagset.AUXILIARIES:
         upos = "VERB"

@@ -46,7 +46,8 @@ class External:
         if self._output != self._model.tagset:
             own = [tagset.convert(row.pos, row.lemma, self._output) for row in cattex]
         rows = [row._replace(pos=tag) for row, tag in zip(cattex, own, strict=True)]
-        ud = [as_universal(row, tag if self._output == "ud" else "") for row, tag in zip(cattex, own, strict=True)]
+        in_ud = self._model.tagset == "ud"
+        ud = [as_universal(row, tag if in_ud else "", in_ud) for row, tag in zip(cattex, own, strict=True)]
         document.analyses = Analyses(map(self._model.cased, rows + ud))
         document.confidence = None
         document.analysis = analysis + len(rows) * (self._output == "ud")

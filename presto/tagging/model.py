@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,8 +12,9 @@ from safetensors import SafetensorError
 
 from presto.document import Analysis, Array
 from presto.errors import InputError
-from presto.files import SHIPPED_MODEL, atomic_folder, read_bytes, read_text, write_text
+from presto.files import SHIPPED_MODEL, read_bytes, read_text, write_text
 from presto.lexicon.store import Lexicon
+from presto.outputs import checksum, is_unchanged, whole_folder
 from presto.tagging import corrections
 from presto.tagging.guesser import Endings
 from presto.tagging.inventory import FORMAT_1, Inventory
@@ -61,8 +61,8 @@ class Model:
     def cased(self, row: Analysis) -> Analysis:
         return row._replace(lemma=self.cased_lemma(row.lemma))
 
-    def save(self, folder: str | Path) -> None:
-        with atomic_folder(Path(folder), MANIFEST) as partial:
+    def save(self, folder: str | Path, force: bool = False) -> None:
+        with whole_folder(Path(folder), own_files, force) as partial:
             self.write(partial)
 
     def write(self, folder: Path) -> None:
@@ -90,8 +90,12 @@ class Model:
         write_text(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=1) + "\n")
 
 
-def checksum(path: Path) -> str:
-    return hashlib.sha256(read_bytes(path)).hexdigest()
+def own_files(folder: Path) -> list[str]:
+    try:
+        files = dict(json.loads(read_text(folder / MANIFEST))["files"])
+    except (InputError, KeyError, TypeError, ValueError):
+        return []
+    return [MANIFEST, *(path.name for path in folder.iterdir() if is_unchanged(path, files.get(path.name)))]
 
 
 def model_path(model: str | Path) -> Path:

@@ -9,6 +9,7 @@ import warnings
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import Any
 
@@ -85,7 +86,7 @@ class TreeTagger:
         self.path = Path(par_path)
         if not self.path.is_file():
             raise InputError(self.path, "no such TreeTagger parameter file")
-        self._program = program("tree-tagger").resolve()
+        self._program = program("tree-tagger")
         _wrapper()
 
     def analyse(self, doc: Document) -> list[tuple[str, str | None]]:
@@ -100,16 +101,25 @@ class TreeTagger:
         analyses = {line: _analysis(line) for line in set(lines)}
         return list(map(analyses.__getitem__, lines))
 
+    def _wrapped(self) -> Any:
+        with TemporaryDirectory() as home:
+            # The wrapper wants to find the program in a folder named bin, wherever it really is.
+            (Path(home) / "bin").mkdir()
+            (Path(home) / "bin" / self._program.name).touch()
+            tagger = _wrapper().TreeTagger(
+                TAGLANG="fr",
+                TAGDIR=home,
+                TAGPARFILE=str(self.path.absolute()),
+                TAGOPT=f"-token -lemma -sgml -quiet -eos-tag {_SENTENCE_END}",
+                TAGINENC="utf-8",
+                TAGOUTENC="utf-8",
+                TAGOUTENCERR="strict",
+            )
+        tagger.tagbin = str(self._program)
+        return tagger
+
     def _run(self, tokens: list[str]) -> list[str]:
-        tagger: Any = _wrapper().TreeTagger(
-            TAGLANG="fr",
-            TAGDIR=str(self._program.parent.parent),
-            TAGPARFILE=str(self.path.absolute()),
-            TAGOPT=f"-token -lemma -sgml -quiet -eos-tag {_SENTENCE_END}",
-            TAGINENC="utf-8",
-            TAGOUTENC="utf-8",
-            TAGOUTENCERR="strict",
-        )
+        tagger = self._wrapped()
         tagger._start_process()
         process = tagger.tagpopen
         # The wrapper's own pipes have no buffer, which costs a system call for each byte read.

@@ -1,7 +1,6 @@
 """A user's training run: it splits the gold, tunes, scores, and saves the model."""
 
 import hashlib
-import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -9,20 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from presto import __version__
 from presto.document import Document
 from presto.errors import InputError, PrestoError
-from presto.files import atomic_folder, read_text
+from presto.outputs import check_folder, whole_folder
 from presto.pipeline import load
-from presto.tagging.model import MANIFEST, Model, checksum, model_path, open_model
-from presto.training import evaluate, labels, recipes, tune
+from presto.tagging.model import Model, model_path, open_model, own_files
+from presto.training import evaluate, labels, recipes, statistics, tune
 from presto.training.recipes import require_torch, train
 from presto.training.splitting import Split, split
 
-__all__ = ["TrainOptions", "accuracy", "require_torch", "train", "train_to", "tuned"]
+__all__ = ["TrainOptions", "accuracy", "require_torch", "train", "train_to", "tuned", "verdict"]
 
-_LITTER = (".DS_Store", "Thumbs.db", ".snakemake_timestamp")
+CHANCE = 0.05  # a gain is believed if chance alone would give it less often than this
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,16 @@ def _content(golds: Sequence[Document]) -> str:
     return _digest([(list(gold), gold.sentences.tolist()) for gold in golds])
 
 
-def accuracy(model: Model, golds: Sequence[Document]) -> dict[str, float]:
-    """Percentages of right tags and lemmas. A model with other tags than the gold's is scored in its own."""
+def _scored(model: Model, golds: Sequence[Document]) -> pd.DataFrame:
+    """A model with other tags than the gold's is scored in its own."""
     pipeline = evaluate.pipeline_for(model, labels.gold_tagset(golds))
     pipeline.prepare(golds)
-    tokens = evaluate.score(golds, [pipeline.tag(evaluate.untagged(gold)) for gold in golds])
+    return evaluate.score(golds, [pipeline.tag(evaluate.untagged(gold)) for gold in golds])
+
+
+def accuracy(model: Model, golds: Sequence[Document]) -> dict[str, float]:
+    """Percentages of right tags and lemmas."""
+    tokens = _scored(model, golds)
     means = {measure: tokens[f"{measure}_right"].astype(float).mean() for measure in ("pos", "lemma")}
     return {
         **{key: round(100 * float(np.nan_to_num(mean)), 2) for key, mean in means.items()},
@@ -92,25 +97,33 @@ def _check(options: TrainOptions) -> None:
         raise PrestoError("--keep-if-better needs a model to compare with: add --from")
 
 
-def _protect(folder: Path, base: str) -> None:
-    """Only a model that is as presto wrote it may be replaced."""
-    if folder.resolve() in (model_path(base).resolve(), model_path("default").resolve()):
-        raise InputError(folder, "is the model to start from; choose another output folder")
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return
-    try:
-        files = dict(json.loads(read_text(folder / MANIFEST))["files"])
-    except (InputError, KeyError, TypeError, ValueError):
-        raise InputError(folder, "exists and is not a model; choose another output folder") from None
-    for path in sorted(folder.iterdir()):
-        if path.name not in (MANIFEST, *_LITTER) and (path.is_dir() or files.get(path.name) != checksum(path)):
-            raise InputError(path, "was edited or added since training; move it or choose another output folder")
+def verdict(model: Model, start: Model, development: Sequence[Document], trials: int) -> dict[str, Any]:
+    """Whether `model` gets more tags and lemmas right than `start`, beyond chance; and that in words.
+
+    Tuning has picked the best of its `trials` on the same sentences, so chance has had as many more tries.
+    """
+    after, before = (_scored(each, development) for each in (model, start))
+    gained = sum((after[name] - before[name]).fillna(0).to_numpy() for name in ("pos_right", "lemma_right"))
+    gains = np.bincount(after["sentence"], gained).astype(int)
+    half = statistics.paired_p(gains) / 2
+    p = min((half if gains.sum() > 0 else 1 - half) * (trials + 1), 1)
+    evidence = f"{gains.sum():+,} right tags and lemmas on {len(after):,} development tokens"
+    if gains.sum() > 0:
+        evidence += f", which {'is more than' if p < CHANCE else 'may be'} chance (p = {p:.3f})"
+    return {"better": bool(p < CHANCE), "p": round(p, 4), "evidence": evidence}
 
 
-def train_to(folder: Path, golds: Sequence[Document], options: TrainOptions) -> dict[str, Any]:
-    """Trains on 80% of the gold, tunes on 10%, scores on the rest, saves the model and gives its manifest."""
+def train_to(
+    folder: Path, golds: Sequence[Document], options: TrainOptions, force: bool = False, rival: str | None = None
+) -> dict[str, Any]:
+    """Trains on 80% of the gold, tunes on 10%, scores on the rest, saves the model and gives its manifest.
+
+    It is compared with the model that it started from or, if there is none, with `rival`.
+    """
     _check(options)
-    _protect(folder, options.base or "default")
+    if folder.resolve() in (model_path(options.base or "default").resolve(), model_path("default").resolve()):
+        raise InputError(folder, "is the model to start from; choose another output folder")
+    check_folder(folder, own_files, force)
     labels.gold_tagset(golds)
     parts = split(golds, options.seed)
     base = load(options.base or "default").model if options.base or options.rules_only else None
@@ -125,8 +138,10 @@ def train_to(folder: Path, golds: Sequence[Document], options: TrainOptions) -> 
     def scored(each: Model) -> dict[str, Any]:
         return {"development": accuracy(each, parts.development), "test": accuracy(each, parts.test)}
 
-    scores = scored(model) | ({"base": scored(base)} if base else {})
-    adapted = not options.keep_if_better or _merit(scores["development"]) > _merit(scores["base"]["development"])
+    start = base or (load(rival).model if rival else None)
+    scores = scored(model) | ({"base": scored(start)} if start else {})
+    gain = verdict(model, start, parts.development, options.tune) if start else {}
+    adapted = not options.keep_if_better or gain["better"]
     kept = model if adapted or not base else base
     kept.about = {
         "presto": __version__,
@@ -135,10 +150,10 @@ def train_to(folder: Path, golds: Sequence[Document], options: TrainOptions) -> 
         "adapted": adapted,
         "data": [{"name": Path(gold.path).name, "tokens": len(gold), "digest": _content([gold])} for gold in golds],
         "scores": scores,
+        "gain": gain,
         "licences": (base or open_model("default")).about.get("licences", []),
     }
-    _protect(folder, options.base or "default")  # a long run leaves time to edit the former model
-    with atomic_folder(folder, MANIFEST) as partial:
+    with whole_folder(folder, own_files, force) as partial:
         if tuning:
             tuning.save(partial / tune.TRIALS)
         kept.write(partial)

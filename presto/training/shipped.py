@@ -14,9 +14,9 @@ import numpy as np
 import torch
 
 from presto import __version__, tagset
-from presto.batch import in_parallel
 from presto.document import Array, Document
-from presto.files import BUNDLED, files_in, read_bytes
+from presto.files import BUNDLED, read_bytes
+from presto.folders import all_files, files_in
 from presto.formats.gold import find_gold, read_gold
 from presto.lexicon.lookup import Analyser
 from presto.lexicon.pairs import parallel_lines
@@ -32,6 +32,7 @@ from presto.training import curriculum, distil, memory, overlap
 from presto.training.examples import Vocabulary, variants
 from presto.training.fit import accuracy
 from presto.training.spelling_score import word_accuracy
+from presto.workers import all_of, in_parallel
 
 LICENCES = ["CC-BY-NC-SA-4.0", "LGPLLR"]
 _SOURCES = ("gold", "silver", "ud", "lexicons", "normalisation/train", "tei")
@@ -90,7 +91,7 @@ def rebuild(data: Path, lexicon_file: Path, work: Path, seed: int, jobs: int, ho
     """`work` keeps the checkpoints. `hold_out` leaves the development works out, and scores them."""
     torch.set_num_threads(1)  # for each network, so that the result does not depend on `jobs`
     lexicon = Lexicon.open(lexicon_file)
-    checksums = {name: _checksum(files_in(data / name, ("",))) for name in _SOURCES}
+    checksums = {name: _checksum(all_files(data / name)) for name in _SOURCES}
     own = [lexicon_file, *files_in(SHIPPED_RULES, (".tsv",)), *files_in(BUNDLED / "lexicons", (".tsv",))]
     run = hashlib.sha256(repr((__version__, checksums, _checksum(own), seed, hold_out)).encode()).hexdigest()[:16]
 
@@ -98,7 +99,7 @@ def rebuild(data: Path, lexicon_file: Path, work: Path, seed: int, jobs: int, ho
     taught = curriculum.load(data, vocabulary, curriculum.DEVELOPMENT if hold_out else (), seed)
     stand_ins = variants(vocabulary, taught.streams, np.random.default_rng(seed))
     teach = partial(_teach, taught, vocabulary, stand_ins, seed, work / f"teacher-{run}")
-    lessons = distil.lessons(list(in_parallel(teach, range(distil.TEACHERS), jobs)), taught)
+    lessons = distil.lessons(all_of(in_parallel(teach, range(distil.TEACHERS), jobs), "training"), taught)
     student = distil.train_student(lessons, vocabulary, stand_ins, seed, work / f"student-{run}.safetensors")
 
     model = assemble(data, lexicon, student.export(), taught.documents)

@@ -11,8 +11,8 @@ from flask import Flask, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from presto.errors import PrestoError
-from presto.web import guards, language
+from presto.errors import OutputError, PrestoError
+from presto.web import access, guards, language
 from presto.web.site import Site
 
 # Modules of presto.web, in the order of the navigation bar. Each has a Flask `blueprint` named like the
@@ -24,26 +24,29 @@ PAGES = [
 MAX_REQUEST_BYTES = 8 * 2**20
 
 
-def create_app(site: Site) -> Flask:
+def create_app(site: Site, secret: str) -> Flask:
     app = Flask(__name__)
-    app.config.update(SITE=site, MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
+    app.config.update(SITE=site, SECRET=secret, MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
     app.before_request(guards.check_request)
+    app.before_request(access.check_secret)
+    app.after_request(access.set_cookie)
     app.after_request(guards.add_headers)
     app.after_request(language.remember_language)
     app.context_processor(_template_names)
     app.register_error_handler(PrestoError, lambda error: _refuse(str(error), 400))
+    app.register_error_handler(OutputError, lambda error: _refuse(language.label("error.unsaved", cause=error), 507))
     app.register_error_handler(HTTPException, lambda error: _refuse(error.description, error.code))
     for name in PAGES:
         app.register_blueprint(import_module(f"presto.web.{name}").blueprint)
     first = PAGES[-1] if site.index and not site.texts else PAGES[0]
-    app.add_url_rule("/", "home", lambda: redirect(url_for(f"{first}.page")))
+    app.add_url_rule("/", "home", lambda: redirect(url_for(f"{first}.page", token=request.args.get(access.PARAMETER))))
     return app
 
 
-def listen(site: Site, port: int) -> Any:
+def listen(site: Site, port: int, secret: str) -> Any:
     """A server bound to the loopback address; `.effective_port` is its port and `.run()` serves."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # warns whenever a request waits its turn
-    app = create_app(site)
+    app = create_app(site, secret)
     server = waitress.create_server(app, host=guards.LOOPBACK, port=port, max_request_body_size=MAX_REQUEST_BYTES)
     if site.texts:
         Thread(target=app.extensions["desk"].warm_up, daemon=True).start()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any
@@ -16,12 +16,16 @@ from flask import abort, current_app
 from presto import tagset
 from presto.document import CORRECTED, Array, Column, Document
 from presto.errors import PrestoError
-from presto.gold import corrections, journal, work
+from presto.gold import journal, reviews, work
 from presto.gold.anchors import Wording
+from presto.gold.following import MOVES, Finder
 from presto.gold.ledger import Ledger, journal_path, stamp
-from presto.gold.merge import Merge
+from presto.gold.merge import Merge, merge_journals
+from presto.gold.people import owner
+from presto.gold.reviews import Reviews
 from presto.gold.sampling import doubtful
-from presto.gold.tags import equivalents
+from presto.gold.votes import Lemmas
+from presto.tagset import equivalents
 from presto.web.language import label
 from presto.web.site import Site
 
@@ -36,12 +40,23 @@ KEPT_OPEN = 4
 class OpenText:
     doc: Document
     path: Path
-    folder: Path  # of its journals
+    name: str
+    annotations: Path
+    finder: Finder
     ledgers: dict[Path, Ledger] = field(default_factory=dict)
 
     @cached_property
     def wording(self) -> Wording:
         return Wording(self.doc.forms, self.doc.sentences)
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        """With what was made on this text under another name, and without what was made on another under this one."""
+        filed, own = Reviews(self.annotations), (self.name, self.wording.version)
+        lots = (lot for lot in filed.lots() if lot[:2] != own)
+        return filed.followed(
+            self.finder, (lot for lot in lots if lot.home == self.name or lot.fit(self.wording) >= MOVES)
+        )
 
     @cached_property
     def doubtful(self) -> Array:
@@ -66,10 +81,11 @@ class OpenText:
         return same_form[np.isin(rows[same_form], alike) & (same_form != token)].tolist()
 
     def ledger(self, annotator: str) -> Ledger:
-        return self.ledger_at(journal_path(self.folder, annotator))
+        return self.ledger_at(journal_path(self.reviews.folder(self.name), annotator))
 
     def ledger_at(self, path: Path) -> Ledger:
-        ledger = self.ledgers.setdefault(path, Ledger(path, self.wording, self.doc.tagset, self.path))
+        read = partial(self.reviews.journals, self.name, lambda other: owner(other) == owner(path))
+        ledger = self.ledgers.setdefault(path, Ledger(path, self.wording, self.doc.tagset, self.path, read))
         ledger.refresh()
         return ledger
 
@@ -78,7 +94,7 @@ class Desk:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.lock = RLock()  # the pipeline's caches and the ledgers are not for two threads at once
-        self._open: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._open: dict[Hashable, tuple[object, Any]] = {}
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -86,7 +102,26 @@ class Desk:
 
         return self.site.pipeline() if self.site.pipeline else load()
 
-    def _remember(self, key: Hashable, state: Hashable, make: Callable[[], Any]) -> Any:
+    @cached_property
+    def finder(self) -> Finder:
+        def read(path: Path) -> Document:
+            return self.pipeline.read(path, force=True)
+
+        return self.site.finder or Finder(self.site.texts, read, lambda path: f"{path} {stamp(path)}")
+
+    @cached_property
+    def lemmas(self) -> Lemmas:
+        return Lemmas(lambda: self.pipeline)
+
+    def reviews(self) -> Reviews:
+        """Enough for a list of the work: only corrections whose text has lost its name are followed."""
+        filed = Reviews(self.site.annotations)
+        if set(filed.names()) <= set(self.site.texts):
+            return filed
+        with self.lock:
+            return filed.followed(self.finder, (lot for lot in filed.lots() if lot.home not in self.site.texts))
+
+    def _remember(self, key: Hashable, state: object, make: Callable[[], Any]) -> Any:
         entry = self._open.pop(key, None)
         self._open[key] = entry if entry and entry[0] == state else (state, make())
         if len(self._open) > KEPT_OPEN:
@@ -99,7 +134,7 @@ class Desk:
         doc = self.pipeline.read_tagged(path)
         if doc.confidence is None and doc.tagset == self.pipeline.tagset:
             # TEI does not store confidences. Where the model would now say otherwise, it has none in the tag.
-            again = self.pipeline.tag(replace(doc))
+            again = self.pipeline.tag(replace(doc, flags=doc.flags.copy()))
             if again.confidence is not None:
                 same = np.array(doc.column("pos").tolist(), object) == again.column("pos").tolist()
                 doc.confidence = np.where(doc.flags & CORRECTED, 1, again.confidence * same)
@@ -107,8 +142,8 @@ class Desk:
 
     def text(self, name: str) -> OpenText:
         path = self.site.texts.get(name) or abort(404, label("review.no_such", name=name))
-        folder = self.site.annotations / work.REVIEWS / name
-        return self._remember(path, stamp(path), lambda: OpenText(self._read(name, path), path, folder))
+        place = name, self.site.annotations, self.finder
+        return self._remember(path, stamp(path), lambda: OpenText(self._read(name, path), path, *place))
 
     def tags(self, name: str) -> list[str]:
         own = self.pipeline.tags if name == self.pipeline.tagset else []
@@ -126,35 +161,36 @@ class Desk:
 
     def dispute(self, name: str) -> tuple[Merge, Ledger]:
         """The votes on `texts/<text>` or on a round of sheets, and the adjudicator's journal."""
-        text = self.text(name.partition("/")[2]) if name.startswith(f"{work.REVIEWS}/") else None
         folder = self.site.annotations / name
-        if text is None and folder not in work.rounds_in(self.site.annotations):
+        if name.startswith(f"{reviews.FOLDER}/"):
+            return self._text_dispute(self.text(name.partition("/")[2]), folder)
+        if folder not in work.rounds_in(self.site.annotations):
             abort(404, label("review.no_such", name=name))
-        decisions = folder / journal.DECISIONS
-        files = [path for path in work.files_in(folder) if path != decisions] if folder.is_dir() else []
+        files = [path for path in work.files_in(folder) if not journal.is_decisions(path)]
 
         def merge() -> tuple[Merge, Ledger]:
-            found = work.find_work(files)
-            merged = work.merge_work(
-                found, lambda _: text.doc if text else abort(404), self.pipeline.lemmas, check=False
-            )
-            return merged, Ledger(decisions, merged.wording, merged.tagset, text.path if text else None)
+            merged = work.merge_work(work.find_work(files), lambda _: abort(404), self.lemmas, check=False)
+            return merged, Ledger(folder / journal.DECISIONS, merged.wording, merged.tagset, None)
 
-        state = (text and text.wording.version, *((path, stamp(path)) for path in files))
-        merged, ledger = self._remember(folder, state, merge)
+        merged, ledger = self._remember(folder, [(path, stamp(path)) for path in files], merge)
         ledger.refresh()
         return merged, ledger
+
+    def _text_dispute(self, text: OpenText, folder: Path) -> tuple[Merge, Ledger]:
+        files = [path for path in text.reviews.files(text.name) if not journal.is_decisions(path)]
+
+        def merge() -> Merge:
+            return merge_journals(text.doc, text.reviews.journals(text.name, files.__contains__), self.lemmas)
+
+        state = [text.wording.version, *((path, stamp(path)) for path in files)]
+        return self._remember(folder, state, merge), text.ledger_at(folder / journal.DECISIONS)
 
     def warm_up(self) -> None:
         """Loads the model and the likeliest text, while the user is still reaching for the browser."""
         with self.lock, suppress(PrestoError):  # the page that needs them will show the fault
             self.candidates(["la"], self.pipeline.tagset)
-            root, texts = self.site.annotations, self.site.texts
-            edits = [
-                (path.stat().st_mtime, name)
-                for name in set(work.reviews_in(root)).intersection(texts)
-                for path in corrections.journals(root, name)
-            ]
+            found, texts = self.reviews(), self.site.texts
+            edits = [(path.stat().st_mtime, name) for name in found.reviewed(texts) for path in found.files(name)]
             if edits or len(texts) == 1:
                 self.text(max(edits)[1] if edits else next(iter(texts)))
 

@@ -3,16 +3,18 @@
 import unicodedata
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 from flask import Blueprint, Response, abort, make_response, render_template, request
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from presto.document import GLUED
-from presto.gold import corrections, work
+from presto.document import GLUED, Document
+from presto.gold import journal, work
 from presto.gold.checks import closest_tag
 from presto.gold.ledger import Edit, Ledger, StaleEditError, checked_name
+from presto.gold.people import owner
 from presto.gold.votes import FIELDS
 from presto.web.desk import Desk, OpenText, current_desk
 from presto.web.language import YEAR, label
@@ -62,20 +64,22 @@ def _token(size: int, default: int = 0) -> int:
     return max(min(request.args.get("at", default, type=int), size - 1), 0)
 
 
+def _people(files: list[Path]) -> list[str]:
+    """Each under the shortest of their files' names."""
+    own = sorted((path for path in files if not journal.is_decisions(path)), key=lambda path: -len(path.stem))
+    return sorted({owner(path): path.stem for path in own}.values())
+
+
 @blueprint.get("/")
 def page() -> Response:
     site, annotator = current_desk().site, _annotator()
     if annotator:
         checked_name(annotator)
-    reviewed = {
-        name: [path.stem for path in work.find_work(corrections.journals(site.annotations, name)).journals]
-        for name in work.reviews_in(site.annotations)
-    }
-    rounds = {
-        folder.name: [path.stem for path in work.find_work([folder]).sheets]
-        for folder in work.rounds_in(site.annotations)
-    }
-    names = {"site": site, "annotator": annotator, "reviewed": reviewed, "rounds": rounds}
+    reviews = current_desk().reviews()
+    reviewed = {name: _people(reviews.files(name)) for name in reviews.reviewed(site.texts)}
+    orphans = list(map(reviews.folder, reviews.orphans(site.texts)))
+    rounds = {folder.name: _people(work.find_work([folder]).sheets) for folder in work.rounds_in(site.annotations)}
+    names = {"site": site, "annotator": annotator, "reviewed": reviewed, "rounds": rounds, "orphans": orphans}
     response = make_response(render_template("review_list.html", **names))
     response.set_cookie("presto_annotator", annotator, max_age=YEAR, samesite="Strict")
     return response
@@ -171,7 +175,7 @@ def like(desk: Desk) -> dict[str, Any]:
     return {"total": len(found), "tokens": [_in_context(ledger, token) for token in found[:MAX_LIKE]]}
 
 
-def _save(desk: Desk, ledger: Ledger) -> None:
+def _save(desk: Desk, ledger: Ledger, doc: Document | None = None) -> None:
     try:
         save = Save.model_validate(request.get_json())
     except ValidationError as error:
@@ -184,20 +188,19 @@ def _save(desk: Desk, ledger: Ledger) -> None:
             abort(400, label("review.no_such", name=token))
         if now and not all(word and word.isprintable() for word in now):
             abort(400, label("review.incomplete"))
-        if now and tags and now[1] not in tags:
+        # An editor's own tag may be accepted as it stands.
+        if now and tags and now[1] not in tags and not (doc and now[1] == doc[token].pos):
             abort(400, label("review.unknown_tag", tag=now[1], suggestion=closest_tag(now[1], tags)))
     try:
         ledger.edit(edits)
     except StaleEditError:
         abort(409, label("review.stale"))
-    except OSError as error:
-        abort(507, label("review.unsaved", cause=f"{ledger.path}: {error.strerror}"))
 
 
 @_api("POST", "edit")
 def edit(desk: Desk) -> dict[str, int]:
     text, ledger = _open(desk)
-    _save(desk, ledger)
+    _save(desk, ledger, text.doc)
     return _progress(text, ledger)
 
 

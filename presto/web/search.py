@@ -12,6 +12,7 @@ from flask import Blueprint, abort, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from presto.errors import PrestoError
+from presto.files import writing
 from presto.search import TIMEOUT, change, collocations, concordance, counting, results, subcorpus
 from presto.search.index import MANIFEST, Index
 from presto.search.matching import Matches, find
@@ -134,7 +135,7 @@ def _link(endpoint: str = ".page", keep: tuple[str, ...] | None = None, **change
     """This page's address with some parameters changed; with `keep`, only those and the filters stay."""
     names = request.args if keep is None else (*keep, *_FILTERS)
     # url_for takes names such as _external as orders, so the request's own are left out.
-    kept = {name: request.args.get(name) for name in names if name.isalpha() and name != "endpoint"}
+    kept = {name: request.args.get(name) for name in names if name.isalpha() and name not in ("endpoint", "token")}
     values: dict[str, Any] = kept | {"start": None, "lang": None} | changes
     return url_for(endpoint, **{name: value for name, value in values.items() if value not in (None, "")})
 
@@ -179,9 +180,10 @@ def export(kind: str) -> ResponseReturnValue:
         blocks = concordance.line_blocks(index, matches, concordance.CONTEXT, scope.remarks)
     else:
         blocks = iter([_statistics(index, None)["table"]])
-    stream = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    results.WRITERS[kind](blocks, stream)
-    stream.seek(0)
+    with writing(Path(tempfile.gettempdir())):
+        stream = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        results.WRITERS[kind](blocks, stream)
+        stream.seek(0)
     return send_file(stream, as_attachment=True, download_name=f"{_view()}.{kind}")
 
 

@@ -11,6 +11,7 @@ from flask import current_app
 
 if TYPE_CHECKING:
     from presto.document import Document
+    from presto.gold.following import Finder
     from presto.pipeline import Pipeline
 
 
@@ -21,6 +22,7 @@ class Site:
     annotations: Path = Path("annotations")
     pipeline: Callable[[], Pipeline] | None = None  # loads the tagger; by default, the shipped one
     read: Callable[[str, Path], Document] | None = None  # tags a text; by default, `pipeline` does
+    finder: Finder | None = None  # follows texts that were renamed; by default, with `pipeline`
     annotator: str = ""  # proposed to a browser that has not given a name
 
 

@@ -15,7 +15,8 @@ def write(folder, files):
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".presto-outputs")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def test_tokens_come_out_as_they_went_in(cli, tmp_path):

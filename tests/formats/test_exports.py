@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 from lxml import etree
 
+from presto import outputs
 from presto.document import GLUED, NOTE, Analysis, Column, Document, Metadata, Text
 from presto.errors import InputError
 from presto.formats import conllu, exports, parquet, tsv
@@ -52,8 +53,9 @@ def written(doc, format):
 
 
 def side_files(doc, format, folder, names=("a",)):
-    summaries = json.loads(json.dumps([exports.summary(doc, format, name) for name in names]))
-    return exports.write_side_files(format, summaries, folder)
+    files = exports.side_files(format, json.loads(json.dumps(dict.fromkeys(names, exports.summary(doc, format)))))
+    outputs.write_files(folder, files, "side files", force=False)
+    return [folder / name for name in files]
 
 
 @pytest.mark.parametrize("format", ["tsv", "pyrrha"])
@@ -79,7 +81,7 @@ def test_tsv_with_more_columns(doc):
 
 def test_pyrrha_reads_its_table_and_lists(doc, tmp_path):
     text = io.StringIO(written(doc, "pyrrha").decode())
-    rows = list(csv.DictReader(text, delimiter="\t", quoting=csv.QUOTE_NONE, escapechar="\\"))
+    rows = list(csv.DictReader(text, delimiter="\t", quoting=csv.QUOTE_NONE))
     assert [row["form"] for row in rows] == doc.forms.tolist()
     assert [row["token_reference"] for row in rows[:2]] == ["presto-1", "w1"]
     lemmas, tags, _ = (path.read_text() for path in side_files(doc, "pyrrha", tmp_path))
@@ -152,7 +154,7 @@ def test_vertical(doc):
 
 def test_the_cwb_script_passes_any_file_name(doc, tmp_path):
     name = "it's $(touch x) `y`"
-    [script] = side_files(doc, "vrt", tmp_path / "out", [name])
+    [script] = side_files(doc, "vrt", tmp_path / "out", [f"{name}.vrt"])
     for program in ["cwb-encode", "cwb-makeall"]:
         (tmp_path / program).write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
         (tmp_path / program).chmod(0o755)
@@ -167,7 +169,7 @@ def test_txm(doc, tmp_path):
     words = etree.fromstring(written(doc, "txm")).findall(".//{*}div/{*}p/{*}s/{*}w")
     assert [(w.text, w.get("lemma"), w.get("norm")) for w in words] == [(r.form, r.lemma, r.norm) for r in doc]
     del doc.texts[1:]
-    top, below = side_files(doc, "txm", tmp_path, ["a.v.1500", "sub/b.xml"])
+    top, below = side_files(doc, "txm", tmp_path, ["a.v.1500.xml", "sub/b.xml"])
     assert below == tmp_path / "sub" / "metadata.csv"
     [row] = csv.DictReader(top.read_text().splitlines())
     assert next(iter(row)) == "id"

@@ -7,6 +7,7 @@ from presto.errors import InputError
 from presto.gold import corrections, journal
 from presto.gold.anchors import Wording
 from presto.gold.ledger import Edit, Ledger, StaleEditError
+from presto.gold.reviews import Reviews
 
 
 def words(text):
@@ -41,7 +42,7 @@ def test_after_any_edit_a_correction_is_on_its_token_or_reported(sentences, tagg
     marked.append(marked.pop(touched[5]))
     before, after = tagged(marked), tagged(marked)
 
-    misfits = corrections.apply(after, tmp_path)
+    misfits = corrections.apply(after, Reviews(tmp_path), "essai")
     placed = corrected(after)
     assert all(lemma == f"was {before[token].lemma}" for token, (lemma, _) in placed.items())
     assert len(placed) + len(misfits) == len(doc)
@@ -54,10 +55,10 @@ def test_twins_are_told_apart_and_never_taken_for_each_other(sentences, tagged, 
     token = len(doc) - 30
     ledger(doc).edit([Edit(token, None, ("x", "Np"))])
     longer = tagged([words("Un titre"), *refrain, *sentences[6:12], *refrain])
-    assert corrections.apply(longer, tmp_path) == []
+    assert corrections.apply(longer, Reviews(tmp_path), "essai") == []
     assert list(corrected(longer)) == [len(longer) - 30]
     shorter = tagged([*refrain, *sentences[6:9]])
-    assert len(corrections.apply(shorter, tmp_path)) == 1
+    assert len(corrections.apply(shorter, Reviews(tmp_path), "essai")) == 1
     assert corrected(shorter) == {}
 
 
@@ -65,7 +66,7 @@ def test_a_cut_sentence_does_not_pass_its_correction_to_the_one_before(sentences
     kept, cut = words("Il ouvre bien la porte ."), words("Il ferme bien la porte .")
     ledger(tagged([kept, cut, *sentences])).edit([Edit(10, None, ("x", "Np"))])
     doc = tagged([kept, *sentences])
-    (misfit,) = corrections.apply(doc, tmp_path)
+    (misfit,) = corrections.apply(doc, Reviews(tmp_path), "essai")
     assert "anne.jsonl:2: x Np for “. Il ferme bien la [porte]" in str(misfit)
     assert corrected(doc) == {}
 
@@ -76,7 +77,7 @@ def test_reviewers_are_merged_and_the_adjudicator_has_the_last_word(sentences, t
     ledger(doc).edit([Edit(4, ("a", "Np"), None)])
     ledger(doc, "luc").edit([Edit(token, None, ("b", "Np")) for token in (2, 3)])
     ledger(doc, "decisions").edit([Edit(3, None, ("c", "Xe"))])
-    (waiting,) = corrections.apply(doc, tmp_path)
+    (waiting,) = corrections.apply(doc, Reviews(tmp_path), "essai")
     assert corrected(doc) == {1: ("a", "Np"), 3: ("c", "Xe")}
     assert (waiting.correction.anchor.position, waiting.cause) == (2, "it waits for the adjudicator")
 
@@ -84,7 +85,7 @@ def test_reviewers_are_merged_and_the_adjudicator_has_the_last_word(sentences, t
 def test_another_tagset_gets_the_equivalent_tag_or_a_report(sentences, tagged, ledger, tmp_path):
     ledger(tagged(sentences)).edit([Edit(0, None, ("être", "Vuc")), Edit(1, None, ("il", "Pp"))])
     doc = tagged(sentences, tagset="cattex")
-    (misfit,) = corrections.apply(doc, tmp_path)
+    (misfit,) = corrections.apply(doc, Reviews(tmp_path), "essai")
     assert corrected(doc) == {0: ("être", "VERcjg")}
     assert "no single equivalent" in misfit.cause
 

@@ -118,7 +118,7 @@ def test_from_a_text_to_sheets_and_back_into_the_edited_text(cli, tmp_path):
         rows = [[*row[:3], "Orme", "Np", *row[5:]] if row[1] == "orme" else row for row in rows]
         path.write_text("\n".join(map("\t".join, [rows[0], *sorted(rows[1:])])), "utf-8")
     assert "someone's work" in run("gold sheets 4.tsv -o round -a anne --format tsv", ok=False).stderr
-    assert "not a table of these stages" in run("gold simplify 2.tsv -o round/anne.tsv", ok=False).stderr
+    assert "anne.tsv: exists, and presto has no record" in run("gold simplify 2.tsv -o round/anne.tsv", ok=False).stderr
     run("merge round -o merged")
     size = len(read_table(tmp_path / "merged/gold.tsv", ["form"]))
     assert f"merged\tstarting model\t{size}\t{1 - 1 / size:.4f}" in run("gold rounds merged -o rounds.html").stdout

@@ -5,9 +5,7 @@ from statsmodels.stats import inter_rater
 
 from presto.document import Column
 from presto.gold import agreement
-from presto.gold.votes import HOW, Votes, settle
-
-LEXICON = {"être", "sur", "sûr", "cœur", "avoir"}
+from presto.gold.votes import HOW, Lemmas, Votes, respell, settle
 
 
 @pytest.mark.parametrize(
@@ -26,18 +24,19 @@ LEXICON = {"être", "sur", "sûr", "cœur", "avoir"}
         ("etre,être", "être", "diacritics"),
         ("etre,etre,être", "être", "diacritics"),
         ("etre,être,être", "être", "majority"),
-        ("etre,ètre,avoir", "être", "diacritics"),
+        ("etre,ètre,avoir", "", ""),
         ("coeur,cœur", "cœur", "diacritics"),
         ("sur,sûr", "", ""),
         ("sûr,sur,sûr", "sûr", "majority"),
-        ("zèle,zele", "", ""),
+        ("zèlu,zelu", "", ""),
         ("Être,être", "", ""),
     ],
 )
-def test_rule(answers, settled, how):
+def test_rule(pipeline, answers, settled, how):
     votes = Votes.of(1, [(np.array([0]), Column.of([answer])) for answer in answers.split(",")])
-    (code,), (way,) = settle(votes, lexicon=lambda: LEXICON)
-    assert (votes.values[code], HOW[way]) == (settled, how)
+    codes, ways = settle(votes)
+    respell(votes, Column.of(["mot"]), codes, ways, Lemmas(lambda: pipeline))
+    assert (votes.values[codes[0]], HOW[ways[0]]) == (settled, how)
 
 
 @pytest.mark.parametrize(("annotators", "missing"), [(2, 0), (3, 0), (5, 0.2)])

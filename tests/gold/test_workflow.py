@@ -5,7 +5,6 @@ import pytest
 from presto.formats.tables import read_table
 from presto.gold.workbook import write_columns
 from presto.project import annotation, config
-from presto.web.app import create_app
 from presto.web.site import Site
 
 TEXT = """Le meusnier estoit assis devant sa porte.
@@ -46,11 +45,11 @@ def test_returned_sheets_reach_the_tagged_text_and_outlast_a_rebuild(cli, projec
     assert "Accuracy round by round" in (project / "results/report/index.html").read_text("utf-8")
 
 
-def test_only_whole_reviewed_sentences_become_gold(project, monkeypatch):
+def test_only_whole_reviewed_sentences_become_gold(project, monkeypatch, visit):
     monkeypatch.chdir(project)
     settings = config.load()
     pipeline, read = annotation.review_reader(settings)
-    client = create_app(Site(annotation.texts(settings), pipeline=pipeline, read=read)).test_client()
+    client = visit(Site(annotation.texts(settings), pipeline=pipeline, read=read))
     who = {"name": "conte {1}", "annotator": "anne"}
     page = client.get("/review/api/tokens", query_string=who).json
     edits = [[at, None, token["proposed"]] for at, token in enumerate(page["tokens"][:11])]

@@ -1,3 +1,6 @@
+import re
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -67,3 +70,27 @@ def test_a_wrong_rule_is_named(tmp_path, row, cause):
     with pytest.raises(InputError, match=cause) as caught:
         read_rules([tmp_path])
     assert (caught.value.path, caught.value.line) == (str(tmp_path / "r.tsv"), 3)
+
+
+def test_cheap_insertions_are_bounded_and_each_word_is_traced_as_if_alone(pipeline, tmp_path):
+    rows = [f"i{letter}\t∅\t{letter}\t\t\t\t\t1\n" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    (tmp_path / "mine.tsv").write_text(HEADER + "".join(rows), "utf-8")
+    engine, trie = Engine(read_rules([SHIPPED_RULES, tmp_path])), pipeline.analyser.lexicon.trie
+    words = ["maisn", *(a + b + c for a in "bcdfglmp" for b in "aeiou" for c in ("", "r", "s", "n", "t"))] * 5
+    tracemalloc.start()
+    together = engine.trace(words, trie, 8.5)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 400 << 20
+    alone = engine.trace(words[:1], trie, 8.5)
+    assert together.path[together.word == len(words) // 5 * 4].tolist() == alone.path.tolist()
+    assert "maison" in trie.words(alone.node)
+
+
+def test_no_example_is_known_from_the_benchmark_alone(data):
+    def words(*folders):
+        texts = (path.read_text("utf-8", "ignore") for folder in folders for path in (data / folder).rglob("*.*"))
+        return {word for text in texts for word in re.findall(r"\w+", text.lower().replace("ſ", "s"))}
+
+    examples = {rule.example[0].lower().replace("ſ", "s") for rule in RULES}
+    assert examples & words("eval") <= words("gold", "silver", "tei", "normalisation/train", "ud")

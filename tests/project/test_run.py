@@ -1,6 +1,7 @@
 """Snakemake takes seconds to start, so one project goes through its life here. Steps are tested apart."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -79,3 +80,31 @@ def test_the_workflow_passes_snakemake_s_lint(project):
     command = [sys.executable, "-m", "snakemake", "--snakefile", BUNDLED / "Snakefile", "--lint"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
+
+
+def test_nothing_is_skipped_in_silence_or_lost_in_a_run(tmp_path, cli, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).parents[1] / "released/v1/project", tmp_path / "project"))
+    Path("config.yaml").write_bytes(("# Réglages\n" + Path("config.yaml").read_text()).encode("cp1252"))
+    cli("run")
+    misplaced = ["annotations/round-1/a/sheet.xlsx", "annotations/b.xlsx", "annotations/texts/conte/c.xlsx"]
+    unread = [*misplaced, "patches/p.ods", "rules/r.pdf", "gold/g.txt", "texts/a.docx"]
+    for name in [*unread, "annotations/texts/conte/._a.jsonl"]:
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(b"\0\5")
+    Path("texts/sous dossier/lettre.xml").rename("texts/missive.xml")
+    Path("texts/conte.txt").rename("texts/meunier.txt")
+    mine = ["index/notes.txt", "lexicon/missing.tsv", "gold/rounds/round-1/gold.tsv"]
+    for name in mine:
+        Path("results", name).write_text(f"my {name}")
+
+    said = cli("run").stderr.rpartition("Complete log")[2]
+    report = Path("results/report/index.html").read_text("utf-8")
+    assert [name for name in unread if f"{name}: not read" not in said or name not in report] == []
+    assert "._a" not in said
+    assert "not applied" not in said
+    assert 'lemma="courtil"' in Path("results/tagged/missive.xml").read_text("utf-8")
+    assert "\tormeau\t" in Path("results/tagged/meunier.tsv").read_text("utf-8")
+    kept = [path for path in Path("results").rglob("*") if "-edited-" in str(path) and path.is_file()]
+    assert sorted(path.read_text() for path in kept) == sorted(f"my {name}" for name in mine)
+    assert said.count("-edited-") == len(mine)
+    assert "Nothing to be done" in cli("run").stderr

@@ -133,13 +133,9 @@ def test_a_missing_form_goes_back_in_as_a_patch(update):
     assert lemma_of("zorglubeur", "neuf") == "zorglub"
 
 
-def test_missing_forms_edited_in_place_are_kept(update):
+def test_missing_forms_stay_text_in_a_spreadsheet(update):
     gathering.write_missing([["skip", "-x", "x", "Nc", "", "x", 1, "=[-x]"]])
-    sheet = Path("results/lexicon/missing.tsv")
-    assert sheet.read_text().splitlines()[1] == "skip\t'-x\tx\tNc\t\tx\t1\t'=[-x]"
-    assert gathering.keep_edited_sheets() == []
-    sheet.write_text("mine")
-    assert [path.read_text() for path in gathering.keep_edited_sheets()] == ["mine"]
+    assert Path("results/lexicon/missing.tsv").read_text().splitlines()[1] == "skip\t'-x\tx\tNc\t\tx\t1\t'=[-x]"
 
 
 def test_a_correction_reaches_every_output(update):
@@ -195,3 +191,42 @@ def test_a_project_without_texts_gets_a_report(update):
     reporting.corpus_part(config.load(), Path("part.json"))
     assert outputs() == {}
     assert "No text has been tagged" in stored.sections([Path("part.json")])[0].html
+
+
+def test_an_edited_output_stays_until_the_user_insists(update):
+    update()
+    output, text = Path("results/tagged/lettre.xml"), Path("texts/lettre.xml")
+    output.write_bytes(mine := output.read_bytes().replace(b'lemma="arbre"', b'lemma="orme"'))
+    text.write_bytes(text.read_bytes().replace(b"Valcour", b"Valmont"))
+    for _ in range(2):
+        update()
+        assert [error.split(",")[0] for error in shards.all_errors()] == [f"{output}: was edited since presto wrote it"]
+        assert (output.read_bytes(), "Valmont" in documents()["lettre"].forms.values) == (mine, True)
+    tagging.tag_batch(config.load(), {"": "default"}, 0, 1, force=True)
+    assert (shards.all_errors(), b"Valmont" in output.read_bytes(), update()) == ([], True, 0)
+
+
+def test_an_edited_output_outlasts_its_text_and_as_a_text_keeps_its_edits(update):
+    update()
+    output = Path("results/tagged/lettre.xml")
+    output.write_bytes(output.read_bytes().replace(b'lemma="arbre"', b'ana="#x" lemma="orme"'))
+    Path("texts/lettre.xml").unlink()
+    update()
+    output.rename("texts/relue.xml")
+    update()
+    assert lemma_of("arbres", "relue") == "orme"
+    assert 'ana="#x"' in Path("results/tagged/relue.xml").read_text("utf-8")
+
+
+def test_a_text_that_kills_its_worker_is_named_and_tried_again(update, one_shard, forking, monkeypatch):
+    read = tagging.Updater._read
+
+    def fatal(self, source, lost):
+        return os._exit(9) if source.name == "lettre" and not lost else read(self, source, lost)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(tagging.Updater, "_read", fatal)
+        update(jobs=2)
+    assert sorted(documents()) == ["comedie", "voyage"]
+    assert [error.split(":")[0] for error in shards.all_errors()] == ["texts/lettre.xml"]
+    assert (update(), shards.all_errors()) == (1, [])

@@ -69,3 +69,16 @@ def test_accuracy_is_by_period_and_a_bad_gold_file_is_named(project):
     reporting.accuracy_part(config.load({"periods": {"Early <i>": [1500, 1600]}}), Path("part.json"))
     assert "<td>Early &lt;i&gt;</td>" in stored.sections([Path("part.json")])[0].html
     assert [each.split(":")[0] for each in stored.messages([Path("part.json")], "problems")] == ["gold/bad.tsv"]
+
+
+def test_a_gain_on_a_few_tokens_is_not_believed(project, capsys):
+    write_gold("few.tsv", "LE", size=20)
+    settings = config.load({"training": {"adapt": "corpus", "rules_only": True}})
+    training.train(settings, Path("models/corpus"))
+    scores = training.manifest("models/corpus")["scores"]
+    assert scores["development"]["lemma"] > scores["base"]["development"]["lemma"]
+    assert training.chosen_models(settings, {"": "models/corpus"}) == {"": "default"}
+    reporting.models_part({"": "models/corpus"}, Path("part.json"))
+    for said in (capsys.readouterr().out, stored.sections([Path("part.json")])[0].html):
+        assert "is not used: " in said
+        assert "may be chance" in said

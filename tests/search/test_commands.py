@@ -66,8 +66,8 @@ def test_no_folder_of_the_user_is_replaced(tokens, tmp_path, documents):
     for inputs, output, cause in [
         ([tokens], tokens, "is inside"),
         ([tmp_path / "index" / "mine.parquet"], tmp_path / "index", "is inside"),
-        ([tmp_path / "ud.parquet"], tokens, "not made by presto"),
-        ([tokens, tmp_path / "ud.parquet"], tmp_path / "index", "one tagset"),
+        ([tmp_path / "ud.parquet"], tokens, "0.parquet: was added"),
+        ([tokens, tmp_path / "ud.parquet"], tmp_path / "new", "one tagset"),
     ]:
         with pytest.raises(PrestoError, match=cause):
             index_files(inputs, output, pytest.fail)

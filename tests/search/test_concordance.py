@@ -75,7 +75,7 @@ def test_filters(corpus, where, years):
     assert list(corpus.concordance("ville", where=where)["year"]) == years
 
 
-@pytest.mark.parametrize(("where", "cause"), [("1650", "not a filter"), ("year<XVII", "whole number")])
+@pytest.mark.parametrize(("where", "cause"), [("1650", "not a filter"), ("year<XVII", "not a year")])
 def test_a_wrong_filter_is_explained(corpus, where, cause):
     with pytest.raises(PrestoError, match=cause):
         corpus.count("roi", where=where)

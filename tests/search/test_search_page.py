@@ -6,13 +6,13 @@ import pytest
 from openpyxl import load_workbook
 
 from presto.search.build import reduce_document, write_index
-from presto.web.app import create_app, listen
+from presto.web.app import listen
 from presto.web.site import Site
 
 
 @pytest.fixture
-def client(corpus, tmp_path):
-    return create_app(Site(index=corpus.index.path, annotations=tmp_path)).test_client()
+def client(corpus, tmp_path, visit):
+    return visit(Site(index=corpus.index.path, annotations=tmp_path))
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def address(corpus, tmp_path_factory):
-    server = listen(Site(index=corpus.index.path, annotations=tmp_path_factory.mktemp("annotations")), 0)
+    server = listen(Site(index=corpus.index.path, annotations=tmp_path_factory.mktemp("annotations")), 0, "secret")
     threading.Thread(target=server.run, daemon=True).start()
     return f"http://127.0.0.1:{server.effective_port}"
 
@@ -36,7 +36,7 @@ def page(browser, address):
     page, faults = browser.new_page(locale="en-GB"), []
     page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
     page.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
-    page.goto(address)
+    page.goto(f"{address}/?token=secret")
     yield page
     page.close()
     assert not faults
@@ -153,8 +153,8 @@ def test_the_guards_and_both_languages_apply(client):
     assert "Cooccurrents" in client.get("/search/?q=roi&lang=fr").text
 
 
-def test_the_page_follows_the_index(tmp_path, documents):
-    client = create_app(Site(index=tmp_path / "index", annotations=tmp_path)).test_client()
+def test_the_page_follows_the_index(tmp_path, documents, visit):
+    client = visit(Site(index=tmp_path / "index", annotations=tmp_path))
     assert "no index yet" in client.get("/search/?q=roi").text
     for count, matches_ in [(1, "Matches: 1."), (2, "Matches: 3.")]:
         write_index(map(reduce_document, documents[:count]), tmp_path / "index")

@@ -41,7 +41,7 @@ def test_five_taggers_and_a_curve_by_century(tmp_path, write_gold, needs_treetag
     ends = [scores.loc["all", name]["pos"] for name in (comparison.PROJECTION, comparison.PERIOD)]
     assert curve["pos"].iloc[[0, -1]].tolist() == ends
     assert "Learning curve" in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
-    assert not list((tmp_path / "out").glob(".*"))
+    assert [path.name for path in (tmp_path / "out").glob(".*")] == [".presto-outputs"]
 
 
 def test_what_cannot_be_compared_is_named(tmp_path, write_gold, short_training, monkeypatch):

@@ -139,11 +139,11 @@ def test_only_an_unedited_model_is_replaced(tmp_path, write_gold):
     with pytest.raises(PrestoError, match="is the model to start from"):
         fit.train_to(model, golds, TrainOptions(str(model)))
     (model / "corrections.tsv").write_text("mine")
-    with pytest.raises(PrestoError, match=r"corrections\.tsv: was edited"):
+    with pytest.raises(PrestoError, match=r"corrections\.tsv: was added or edited"):
         fit.train_to(model, golds, options)
     (model / "manifest.json").write_text("{")
     for folder in (model, tmp_path, tmp_path / "gold.tsv"):
-        with pytest.raises(PrestoError, match="is not a model"):
+        with pytest.raises(PrestoError, match=r"is not replaced|is a file"):
             fit.train_to(folder, golds, options)
     assert (model / "corrections.tsv").read_text() == "mine"
 

@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
 from presto.document import Analysis, Document
 from presto.errors import InputError, PrestoError
+from presto.formats.gold import read_gold
 from presto.tagging.treetagger import TreeTagger, program
 from presto.training import treetagger
 
@@ -82,3 +85,14 @@ def test_without_the_program_a_message_says_where_to_get_it(tmp_path, monkeypatc
     monkeypatch.setenv("TREETAGGER_HOME", str(tmp_path))
     with pytest.raises(PrestoError, match=r"get it from https://www\.cis"):
         treetagger.train([gold()], [], tmp_path / "a.par")
+
+
+def test_the_program_may_be_in_any_folder_of_the_path(needs_treetagger, write_gold, tmp_path, monkeypatch):
+    gold = read_gold(write_gold(tmp_path / "gold.tsv"))
+    treetagger.train([gold], [], tmp_path / "model.par")
+    (tmp_path / "programs").mkdir()
+    shutil.copy(program("tree-tagger"), tmp_path / "programs")
+    monkeypatch.setenv("PATH", str(tmp_path / "programs"))
+    for name in ("TREETAGGER_HOME", "TAGDIR"):
+        monkeypatch.delenv(name, raising=False)
+    assert treetagger.accuracy(tmp_path / "model.par", [gold]) > 95

@@ -7,13 +7,16 @@ from presto.web.site import Site
 
 @pytest.fixture
 def client(tmp_path):
-    app = create_app(Site(annotations=tmp_path))
+    app = create_app(Site(annotations=tmp_path), "secret")
     app.add_url_rule("/change", "change", lambda: {"done": True}, methods=["POST"])
-    return app.test_client()
+    client = app.test_client()
+    for host in ("localhost", "127.0.0.1"):
+        client.get("/?token=secret", headers={"Host": host})
+    return client
 
 
 def test_listens_on_loopback_only(tmp_path):
-    server = listen(Site(annotations=tmp_path), 0)
+    server = listen(Site(annotations=tmp_path), 0, "secret")
     assert server.socket.getsockname()[0] == "127.0.0.1"
     server.close()
 
@@ -52,3 +55,12 @@ def test_language_follows_the_browser_then_the_choice(client):
 
 def test_every_label_is_in_both_languages():
     assert all(text for language in LANGUAGES for text in labels(language).values())
+
+
+def test_nothing_is_read_or_changed_without_the_secret(client):
+    stranger, ours = client.application.test_client(), {"Origin": "http://localhost"}
+    for address in ("/", "/review/", "/search/?q=roi", "/review/api/tokens?name=a", "/?token=", "/?token=sécret"):
+        assert stranger.get(address).status_code == 403
+    assert stranger.post("/change", headers=ours).status_code == 403
+    assert "HttpOnly" in stranger.get("/?token=secret").headers["Set-Cookie"]
+    assert stranger.post("/change", headers=ours).status_code == 200

@@ -59,7 +59,7 @@ def serve(tmp_path):
 
 def open_text(browser, address, annotator="anne"):
     page = browser.new_page()
-    page.goto(f"{address}review/text?name=conte&annotator={annotator}")
+    page.goto(address.replace("?", f"review/text?name=conte&annotator={annotator}&"))
     page.wait_for_selector(".token.current")
     return page
 
@@ -157,7 +157,7 @@ def test_conflicts_of_reviewers_are_settled_and_merged(browser, serve, cli, tmp_
     for annotator, lemma in [("anne", "huis"), ("luc", "portail")]:
         correct(open_text(browser, address, annotator), 3, lemma, "Nc")
     page = browser.new_page()
-    page.goto(f"{address}review/?lang=fr")
+    page.goto(address.replace("?", "review/?lang=fr&"))
     page.get_by_text("Arbitrer les conflits").click()
     expect(page.locator(".conflict .choice .french")).to_have_text(["huis", "portail"])
     for key, decision in [("1", "huis Nc"), ("u", ""), ("2", "portail Nc")]:
@@ -174,8 +174,19 @@ def test_conflicts_of_sheets_are_settled_and_merged(browser, serve, cli, tmp_pat
     for annotator, tag in [("anne", "Da"), ("luc", "Pp")]:
         (folder / f"{annotator}.tsv").write_text(f"form\tlemma\tpos\nla\tle\t{tag}\nporte\tporte\tNc\n")
     page = browser.new_page()
-    page.goto(f"{serve()[1]}review/conflicts?name=round-1")
+    page.goto(serve()[1].replace("?", "review/conflicts?name=round-1&"))
     page.locator(".choice", has_text="Pp").click()
     expect(page.locator(".decision")).to_have_text("le Pp")
     cli("merge", folder, "-o", tmp_path / "out")
     assert "la\tle\tPp" in (tmp_path / "out/merged.tsv").read_text("utf-8")
+
+
+def test_a_bookmark_outlasts_a_restart_and_holds_no_secret(browser, chromium, serve):
+    server, address = serve()
+    page = open_text(browser, address)
+    bookmark = page.url
+    assert "token" not in bookmark
+    server.kill()
+    bookmark = serve()[1].partition("?")[0] + bookmark.split("/", 3)[3]
+    assert page.goto(bookmark).status == 200
+    assert chromium.new_page().goto(bookmark).status == 403

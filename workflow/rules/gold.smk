@@ -10,10 +10,10 @@ RETRAINED = [
     f"results/gold/rounds/{name}/model" for name in ROUNDS if retrains(plan.settings)
 ]
 START = ["results/gold/modern-model"] if plan.settings.rounds.start == "modern" else []
-# After the last round is removed, its corrections must still be taken out of the texts.
+# After annotations/ is removed, its corrections must still be taken out of the texts.
 CORRECTIONS = (
     ["results/gold/corrections"]
-    if ROUNDS or Path("results/gold/corrections").exists()
+    if plan.settings.annotations.exists() or Path("results/gold/corrections").exists()
     else []
 )
 GOLD_SETTINGS = plan.part(
@@ -56,6 +56,7 @@ rule train_modern_model:
 rule sample_passages:
     input:
         merged=MERGED,
+        corrections=CORRECTIONS,
         models=RETRAINED[-1:] + START,
     output:
         "results/gold/next/1-sample.tsv",
@@ -122,7 +123,6 @@ rule disambiguate_sample:
         "presto gold-step disambiguate {input.table} {output.table} --settings {params.settings:q} > {log}"
 
 
-# Read-only, so that a spreadsheet asks for another name: the next run replaces this folder.
 rule write_sheets:
     input:
         "results/gold/next/4-disambiguated.tsv",
@@ -135,7 +135,7 @@ rule write_sheets:
     params:
         format=plan.settings.rounds.format,
     shell:
-        "presto gold sheets {input} -o {output} --format {params.format} > {log} && chmod a-w {output}/*"
+        "presto gold sheets {input} -o {output} --format {params.format} > {log}"
 
 
 # The conflict tables are not declared, so that a decision typed into them is read and not deleted.
@@ -143,6 +143,10 @@ rule merge_round:
     output:
         merged="results/gold/rounds/{name,[^/]+}/merged.tsv",
         gold="results/gold/rounds/{name,[^/]+}/gold.tsv",
+        agreement="results/gold/rounds/{name,[^/]+}/agreement.tsv",
+        differences="results/gold/rounds/{name,[^/]+}/differences.tsv",
+        problems="results/gold/rounds/{name,[^/]+}/problems.tsv",
+        page="results/gold/rounds/{name,[^/]+}/report.html",
     log:
         "results/logs/merge_round-{name}.log",
     conda:
@@ -156,7 +160,6 @@ rule merge_round:
         tagger=lambda wildcards: plan.tagger,
     shell:
         "presto merge {params.folder:q} -o results/gold/rounds/{wildcards.name} {params.options:q} 2> {log}"
-        " && chmod a-w results/gold/rounds/{wildcards.name}/conflicts.*"
 
 
 rule anchor_corrections:
@@ -169,8 +172,9 @@ rule anchor_corrections:
     conda:
         "../envs/presto.yaml"
     params:
-        settings=plan.part("texts", "annotations"),
-        texts=lambda wildcards: plan.text_names,
+        settings=plan.part(*"texts model reading rules patches annotations".split()),
+        texts=lambda wildcards: plan.texts,
+        work=lambda wildcards: plan.digest_of(plan.settings.annotations / "texts"),
     shell:
         "presto gold-step anchor --settings {params.settings:q} > {log}"
 
@@ -209,6 +213,5 @@ rule describe_rounds:
     params:
         settings=GOLD_SETTINGS,
         work=lambda wildcards: plan.digest_of(plan.settings.annotations),
-        texts=lambda wildcards: plan.text_names,
     shell:
         "presto gold-step report {output} --settings {params.settings:q} > {log}"

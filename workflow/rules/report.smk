@@ -19,8 +19,11 @@ rule describe_corpus:
     conda:
         "../envs/presto.yaml"
     params:
-        settings=plan.part("texts", "metadata", "gold", "periods", "exports"),
+        settings=plan.part(
+            *"texts metadata gold periods exports rules patches annotations".split()
+        ),
         sheet=plan.gold,
+        unread=lambda wildcards: plan.unread,
     shell:
         "presto step corpus {output.part} --settings {params.settings:q} > {log}"
 

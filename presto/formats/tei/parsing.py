@@ -1,5 +1,6 @@
 """The only place where XML is parsed. No DTD, external entity or address is ever opened."""
 
+import codecs
 import re
 from html.entities import html5
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from presto.errors import InputError
-from presto.files import read_bytes
+from presto.files import TOO_MANY_ACCENTS, piled_accents, read_bytes
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 _ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
@@ -18,6 +19,7 @@ _PROLOG = re.compile(
     rf"\ufeff?(?:<\?xml\s(.*?)\?>)?((?:\s|{_MISC}|<!DOCTYPE(?:{_QUOTED}|\[(?:{_MISC}|{_QUOTED}|[^\]])*+\]|[^>])*+>)*+)",
     re.S,
 )
+_LATIN_1 = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?:iso[-_]?8859-1|latin-?1)["']""", re.I)
 
 
 class Source(NamedTuple):
@@ -58,10 +60,26 @@ def _cause(error: etree.XMLSyntaxError) -> str:
     return f"not well-formed XML: {message}"
 
 
-def _parse(path: Path, data: bytes) -> Any:
+def _content(path: Path) -> tuple[bytes, str | None]:
+    """The bytes to parse, and their encoding if it is not the declared one."""
+    data = read_bytes(path)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not wide and not _LATIN_1.match(data):
+        return data, None
+    try:
+        # Windows writes ’ and œ where Latin-1 has control characters, whatever the file declares.
+        return data.decode("utf-16" if wide else "cp1252").encode(), "UTF-8"
+    except UnicodeDecodeError as error:
+        cause = f"is not in {'UTF-16' if wide else 'the encoding that it declares'} throughout; save it as UTF-8"
+        raise InputError(path, cause, data.count(b"\n", 0, error.start) + 1) from None
+
+
+def _parse(path: Path, data: bytes, encoding: str | None) -> Any:
     if not data.strip():
         raise InputError(path, "the file is empty", 1)
-    parser = etree.XMLParser(load_dtd=True, resolve_entities=True, no_network=True, huge_tree=True, collect_ids=False)
+    parser = etree.XMLParser(
+        encoding=encoding, load_dtd=True, resolve_entities=True, no_network=True, huge_tree=True, collect_ids=False
+    )
     parser.resolvers.add(_StandIn(data))
     try:
         root = etree.fromstring(data, parser)
@@ -76,17 +94,17 @@ def _parse(path: Path, data: bytes) -> Any:
 
 def parse(path: str | Path) -> Any:
     """The file as an lxml tree."""
-    return _parse(Path(path), read_bytes(Path(path)))
+    return _parse(Path(path), *_content(Path(path)))
 
 
 def load(path: Path) -> tuple[Any, Source]:
     """The root element, and the text to write back."""
-    data = read_bytes(path)
-    tree = _parse(path, data)
+    data, encoding = _content(path)
+    tree = _parse(path, data, encoding)
     root = tree.getroot()
     # The prolog is copied and not serialised: lxml would rewrite the DOCTYPE, or drop one named unlike the root.
     try:
-        found = _PROLOG.match(data.decode(tree.docinfo.encoding, "replace"))
+        found = _PROLOG.match(data.decode(encoding or tree.docinfo.encoding, "replace"))
     except LookupError:
         raise InputError(path, f"the encoding {tree.docinfo.encoding} is not read; save as UTF-8", 1) from None
     assert found
@@ -96,4 +114,7 @@ def load(path: Path) -> tuple[Any, Source]:
     epilog = "".join("\n" + etree.tostring(node, encoding="unicode") for node in root.itersiblings())
     own = [root.prefix, *(prefix for prefix, uri in root.nsmap.items() if uri == NAMESPACE)]
     prefixes = tuple(dict.fromkeys(f"{prefix}:" if prefix else "" for prefix in own))
-    return root, Source(prolog, etree.tostring(root, encoding="unicode"), epilog + "\n", prefixes)
+    xml = etree.tostring(root, encoding="unicode")
+    if (pile := piled_accents(xml)) is not None:
+        raise InputError(path, TOO_MANY_ACCENTS, root.sourceline + xml.count("\n", 0, pile))
+    return root, Source(prolog, xml, epilog + "\n", prefixes)

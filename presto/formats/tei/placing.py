@@ -1,10 +1,10 @@
 """Where each token's `w` or `pc` goes, so that the document stays well-formed and valid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from presto.document import Array
+from presto.document import Array, Document
 from presto.formats.breaks import JOINERS
 from presto.formats.tei import settings
 from presto.formats.tei.markup import REMARK, Markup
@@ -22,8 +22,9 @@ class Placement:
     starts: Array
     ends: Array
     parts: dict[int, list[Span]]
-    existing: dict[int, Span]  # the opening tag
     header: tuple[int, bool] | None  # where our line goes, and whether it needs an encodingDesc around it
+    existing: Array = field(default_factory=lambda: np.zeros((0, 3), int))  # rows: token, and an opening tag's span
+    unchecked: Document | None = None  # the file as it was tagged, if it has nothing to tell edits by
 
 
 def _header_place(markup: Markup) -> tuple[int, bool] | None:
@@ -49,7 +50,7 @@ def _end_of(markup: Markup, offsets: Array) -> Array:
 class _Wrapper:
     def __init__(self, markup: Markup) -> None:
         self.markup = markup
-        self.closed = markup.named(settings.NO_WORD_INSIDE)
+        self.closed = markup.named([*settings.NO_WORD_INSIDE, "pc"])
         barred = ~markup.named([*settings.INSIDE_WORDS, REMARK, "pc"])
         self.barred_before = np.append(0, barred.cumsum())
 
@@ -83,16 +84,13 @@ class _Wrapper:
 
 
 def place(source: Source, markup: Markup, tokens: Tokens, offsets: Array) -> Placement:
-    """`offsets` leads from the reading text, in which `tokens` were found, to the XML."""
+    """`offsets` leads from the reading text, in which `tokens` were found, to the XML. `existing` is left to fill."""
     starts, ends = offsets[tokens.starts], _end_of(markup, offsets[tokens.ends - 1])
     first, last = markup.tag_at(starts), markup.tag_at(ends - 1)
     # The mark that opens an existing token stands on the last character of its tag.
     present = starts < markup.ends[first]
-    tags = first[present]
-    spans = zip(markup.starts[tags].tolist(), markup.ends[tags].tolist(), strict=True)
-    existing = dict(zip(np.flatnonzero(present).tolist(), spans, strict=True))
-    starts[present] = markup.starts[tags]
-    placement = Placement(source, starts, ends, {}, existing, _header_place(markup))
+    starts[present] = markup.starts[first[present]]
+    placement = Placement(source, starts, ends, {}, _header_place(markup))
 
     wrapper = _Wrapper(markup)
     crossed = np.flatnonzero((first != last) & ~present)

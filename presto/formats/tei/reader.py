@@ -1,33 +1,34 @@
 """A TEI file as a Document."""
 
 import re
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from presto import tagset
-from presto.document import (
-    CORRECTED,
-    GLUED,
-    ID_PREFIX,
-    Analyses,
-    Analysis,
-    Array,
-    Column,
-    Document,
-    Text,
-    spread,
-)
+from presto.document import CORRECTED, GLUED, ID_PREFIX, Analyses, Array, Column, Document, Metadata, Text, spread
 from presto.formats.breaks import Plausibility
 from presto.formats.metadata import describe
+from presto.formats.tei import checks, structure
+from presto.formats.tei.elements import Elements
 from presto.formats.tei.markup import Markup
-from presto.formats.tei.parsing import load
+from presto.formats.tei.parsing import Source, load
 from presto.formats.tei.placing import place
 from presto.formats.tei.reading import GLYPH_SPACE, reading_text
 from presto.formats.tei.settings import ReadingSettings
-from presto.formats.tei.stripping import is_tagged, without_annotation
+from presto.formats.tei.stripping import POINTER, Tagged, is_tagged
 from presto.tokenizer import Tokens, tokenize
+
+
+class _Found(NamedTuple):
+    """A document, and which of `Elements` its tokens are: a token in parts is listed once for each."""
+
+    document: Document
+    tokens: Array
+    elements: Array
 
 
 def _in_source_order(tokens: Tokens, offsets: Array) -> Tokens:
@@ -45,94 +46,161 @@ def _selected(tokens: Tokens, chosen: Array, sentences: Array) -> Tokens:
     return Tokens(forms, tokens.starts[chosen], tokens.ends[chosen], sentences, tokens.glued[chosen])
 
 
-def _locations(markup: Markup, pieces: Array) -> dict[str, Column]:
-    """The page and the line of each token, where the source numbers them."""
-    numbers, columns = markup.attribute("n"), {}
-    numbered = np.zeros(len(markup), bool)
-    numbered[list(numbers)] = True
-    for name, elements in [("page", ["pb"]), ("line", ["l", "lb"])]:
-        tags = markup.named(elements)
-        if (tags & numbered).any():
-            labels = Column.of(["", *(numbers.get(tag, "") for tag in np.flatnonzero(tags).tolist())])
-            columns[name] = Column(labels.values, labels.codes[tags.cumsum()][pieces])
-    return columns
+def _with_parts(tokens: Array, tags: Array, next_parts: dict[int, int]) -> tuple[Array, Array]:
+    """The tokens and their opening tags, each followed by its later parts."""
+    later = []
+    for at in np.flatnonzero(np.isin(tags, list(next_parts))).tolist():
+        tag = int(tags[at])
+        while tag := next_parts.get(tag, 0):
+            later.append((at + 1, tokens[at], tag))
+    places, owners, parts = np.array(later, int).reshape(-1, 3).T
+    return np.insert(tokens, places, owners), np.insert(tags, places, parts)
 
 
-def _read(
-    path: Path, settings: ReadingSettings, plausibility: Plausibility, keep_ours: bool
-) -> tuple[Document, Markup]:
+def _kinds(found: _Found, elements: Elements) -> tuple[Array, Array]:
+    """The tokens that are elements, and the kind of each: that of its first part, unless another is corrected."""
+    corrected = elements.having([kind.corrected for kind in elements.kinds])[found.elements]
+    order = np.lexsort((~corrected, found.tokens))
+    chosen = order[np.diff(found.tokens[order], prepend=-1) > 0]
+    return found.tokens[chosen], elements.codes[found.elements[chosen]]
+
+
+@dataclass
+class _Reader:
+    path: Path
+    described: list[Metadata]
+    settings: ReadingSettings
+    plausibility: Plausibility
+
+    def tokens(self, source: Source, elements: Elements, tagged: bool = False) -> _Found:
+        """With `tagged`, what was left untagged then is not a token now."""
+        markup = elements.markup
+        text, offsets, flags, next_parts = reading_text(markup, self.settings, self.plausibility, tagged=tagged)
+        tokens = tokenize(text)
+        if names := structure.sentence_ids(markup, self.settings.notes):
+            codes = names.codes[markup.tag_at(offsets[tokens.starts])]
+            tokens = tokens._replace(sentences=structure.whole_sentences(tokens.sentences, codes))
+        tokens = _in_source_order(tokens, offsets)
+        if GLYPH_SPACE in text:
+            spaced = Column.of(re.sub(f"{GLYPH_SPACE}+", " ", form) for form in tokens.forms.values)
+            tokens = tokens._replace(forms=Column(spaced.values, spaced.codes[tokens.forms.codes]))
+        pieces = markup.tag_at(offsets[tokens.starts])
+        # The mark that opens an existing token stands on the last character of its tag.
+        present = np.flatnonzero(offsets[tokens.starts] < markup.ends[pieces])
+        if tagged:
+            tokens = _selected(tokens, present, np.unique(present.searchsorted(tokens.sentences)))
+            pieces, present = pieces[present], np.arange(len(present))
+
+        glued = structure.spacing(markup, tokens.glued, tokens.sentences, present, pieces[present])
+        identifiers = markup.attribute("xml:id") if len(present) else {}
+        listed = zip(present.tolist(), pieces[present].tolist(), strict=True)
+        document = Document(
+            str(self.path),
+            tokens.forms,
+            tokens.sentences,
+            flags[pieces] | glued * np.uint8(GLUED),
+            self._texts(markup, tokens.sentences, pieces),
+            place(source, markup, tokens, offsets),
+            {token: identifiers[tag] for token, tag in listed if tag in identifiers},
+            structure.locations(markup, pieces),
+        )
+        if names:
+            document.columns["sent_id"] = Column(names.values, names.codes[pieces])
+        owners, tags = _with_parts(present, pieces[present], next_parts)
+        found = _Found(document, owners, elements.tags.searchsorted(tags))
+        spans = elements.starts[found.elements], elements.ends[found.elements]
+        document.source.existing = np.column_stack([owners, *spans])
+        _add_given(found, elements)
+        return found
+
+    def _texts(self, markup: Markup, sentences: Array, pieces: Array) -> list[Text]:
+        works = np.flatnonzero(markup.named(["TEI", "TEI.2"]) & ~markup.closes)
+        firsts = sentences[pieces[sentences[:-1]].searchsorted(works)]
+        if len(works) != len(self.described):
+            # A TEI that only holds other TEI elements is not a text.
+            holds_text = markup.named(["text"]) & ~markup.closes
+            firsts = firsts[np.isin(works, markup.parent(np.flatnonzero(holds_text)))]
+        return [Text(*each) for each in zip(firsts.tolist(), self.described, strict=False)] or [Text()]
+
+    def as_tagged(self, tagged: Tagged) -> _Found:
+        found = self.tokens(tagged.source, tagged.elements, tagged=True)
+        document, (_, kinds) = found.document, _kinds(found, tagged.elements)
+        pairs, document.analysis = np.unique(kinds.astype(np.int64) << 32 | document.forms.codes, return_inverse=True)
+        document.analyses = Analyses(
+            tagged.elements.kinds[pair >> 32].analysis(document.forms.values[pair & 0xFFFFFFFF])
+            for pair in pairs.tolist()
+        )
+        corrected = np.array([row.origin == "corrected" for row in document.analyses.rows], bool)
+        document.flags |= corrected[document.analysis] * np.uint8(CORRECTED)
+        document.model = tagged.model
+        document.tagset = tagged.tagset or tagset.detect(row.pos for row in document.analyses.rows)
+        document.source.unchecked = None if tagged.has_checks else replace(document, source=None)
+        return found
+
+    def to_tag_again(self, tagged: Tagged) -> Document:
+        """Our elements go, so that the text is divided afresh, but for those that people have worked on."""
+        earlier, tokens, places = self.as_tagged(tagged)
+        forms = np.array(list(map(checks.of_form, earlier.forms.values)), int)[earlier.forms.codes[tokens]]
+        kept = tagged.worked_on() | tagged.pointed_at()
+        kept[places] |= (tagged.checks[places] >= 0) & (tagged.checks[places] >> 16 != forms)
+        # With all their parts, and the tokens that they touch: -il is no enclitic after an element's end.
+        runs = np.append(0, np.cumsum(earlier.flags & GLUED == 0))[tokens]
+        kept[places] = np.isin(runs, runs[kept[places]])
+        source = tagged.without_annotation(kept)
+        elements = Elements(Markup(source))
+        found = self.tokens(source, elements)
+        if (renumbered := _renumbered(found, elements)) != source.root:
+            source = source._replace(root=renumbered)
+            found = self.tokens(source, Elements(Markup(source)))
+        document = found.document
+        document.own_ids = {token: own for token, own in document.own_ids.items() if not own.startswith(ID_PREFIX)}
+        document.source.unchecked = earlier.source.unchecked
+        return document
+
+
+def _add_given(found: _Found, elements: Elements) -> None:
+    given, forms = cache(lambda kind, form: elements.kinds[kind].given(form)), found.document.forms
+    tokens, kinds = _kinds(found, elements)
+    speaks = np.array([kind.given("") is not None for kind in elements.kinds], bool)[kinds]
+    for token, kind in zip(tokens[speaks].tolist(), kinds[speaks].tolist(), strict=True):
+        if said := given(kind, forms[token]):
+            found.document.given[token] = said
+
+
+def _renumbered(found: _Found, elements: Elements) -> str:
+    """The source, with people's pointers following tokens whose number has changed.
+
+    An element that was kept and is no longer read gets a number past the last token's.
+    """
+    size, xml = len(found.document), elements.markup.xml
+    owners = dict(zip(found.elements.tolist(), (found.tokens + 1).tolist(), strict=True))
+    moved, unread = dict[str, str](), dict[str, str]()
+    for at, old in enumerate(map(str, elements.numbers.tolist())):
+        if elements.kinds[elements.codes[at]].attributes.get("xml:id", "").startswith(ID_PREFIX):
+            if at not in owners:
+                unread.setdefault(old, str(size + len(unread) + 1))
+            moved.setdefault(old, str(owners[at]) if at in owners else unread[old])
+    xml = POINTER.sub(lambda pointer: f"#{ID_PREFIX}{moved.get(pointer[1], pointer[1])}", xml)
+    own = re.compile(rf'( xml:id="| prev="#| next="#){ID_PREFIX}(\d+)')
+    return own.sub(lambda each: f"{each[1]}{ID_PREFIX}{unread.get(each[2], each[2])}", xml) if unread else xml
+
+
+def _opened(path: Path, settings: ReadingSettings, plausibility: Plausibility) -> tuple[_Reader, Source]:
     root, source = load(path)
-    described = describe(root)
-    del root
-    tagged = is_tagged(source)
-    if tagged and not keep_ours:
-        source = without_annotation(source)
-    markup = Markup(source)
-    text, offsets, flags = reading_text(markup, settings, plausibility, tagged=tagged and keep_ours)
-    tokens = _in_source_order(tokenize(text), offsets)
-    if GLYPH_SPACE in text:
-        spaced = Column.of(re.sub(f"{GLYPH_SPACE}+", " ", form) for form in tokens.forms.values)
-        tokens = tokens._replace(forms=Column(spaced.values, spaced.codes[tokens.forms.codes]))
-    if tagged and keep_ours:
-        # What was left untagged then is not a token now.
-        starts = offsets[tokens.starts]
-        kept = np.flatnonzero(starts < markup.ends[markup.tag_at(starts)])
-        tokens = _selected(tokens, kept, np.unique(kept.searchsorted(tokens.sentences)))
-    placement = place(source, markup, tokens, offsets)
-    pieces = markup.tag_at(offsets[tokens.starts])
-
-    works = np.flatnonzero(markup.named(["TEI", "TEI.2"]) & ~markup.closes)
-    firsts = tokens.sentences[pieces[tokens.sentences[:-1]].searchsorted(works)]
-    if len(works) != len(described):
-        # A TEI that only holds other TEI elements is not a text.
-        holds_text = markup.named(["text"]) & ~markup.closes
-        firsts = firsts[np.isin(works, markup.parent(np.flatnonzero(holds_text)))]
-    texts = [Text(first, metadata) for first, metadata in zip(firsts.tolist(), described, strict=False)]
-    identifiers = markup.attribute("xml:id") if placement.existing else {}
-    own = {token: identifiers[tag] for token in placement.existing if (tag := pieces[token]) in identifiers}
-    document = Document(
-        str(path),
-        tokens.forms,
-        tokens.sentences,
-        flags[pieces] | tokens.glued * np.uint8(GLUED),
-        texts or [Text()],
-        placement,
-        own,
-        _locations(markup, pieces),
-    )
-    return document, markup
+    return _Reader(path, describe(root), settings, plausibility), source
 
 
 def read(path: Path, settings: ReadingSettings, plausibility: Plausibility) -> Document:
-    """Any annotation of ours is taken out first; `w` and `pc` from elsewhere stay, each as one token."""
-    return _read(path, settings, plausibility, keep_ours=False)[0]
-
-
-def _analysis(form: str, attributes: Sequence[tuple[str, str]]) -> Analysis:
-    value = dict(attributes).get
-    origin = "corrected" if value("type") == "corrected" else ""
-    return Analysis(form, value("lemma", form), value("pos", ""), value("msd", ""), value("norm", form), origin)
+    """A `w` or `pc` from elsewhere stays, as one token. So does one of ours that someone has worked on."""
+    reader, source = _opened(path, settings, plausibility)
+    if is_tagged(source):
+        return reader.to_tag_again(Tagged(source))
+    return reader.tokens(source, Elements(Markup(source))).document
 
 
 def read_tagged(path: Path, settings: ReadingSettings, plausibility: Plausibility) -> Document:
     """With the analyses that the file has, if presto tagged it; otherwise untagged, as `read` gives it."""
-    document, markup = _read(path, settings, plausibility, keep_ours=True)
-    placement = document.source
-    if not is_tagged(placement.source):
-        return document
-    own_id = re.compile(f' xml:id="{ID_PREFIX}[^"]*"')
-    tags = Column.of(own_id.sub("", markup.plain[start:end]) for start, end in placement.existing.values())
-    pairs, firsts, document.analysis = np.unique(
-        tags.codes.astype(np.int64) << 32 | document.forms.codes, return_index=True, return_inverse=True
-    )
-    del pairs
-    numbers = markup.tag_at(placement.starts[firsts])
-    document.analyses = Analyses(
-        _analysis(document.forms[token], list(markup.attributes(tag).items()))
-        for token, tag in zip(firsts.tolist(), numbers.tolist(), strict=True)
-    )
-    corrected = np.array([row.origin == "corrected" for row in document.analyses.rows], bool)
-    document.flags |= corrected[document.analysis] * np.uint8(CORRECTED)
-    document.tagset = tagset.detect(row.pos for row in document.analyses.rows)
-    document.source = None
-    return document
+    reader, source = _opened(path, settings, plausibility)
+    if is_tagged(source):
+        return reader.as_tagged(Tagged(source)).document
+    return reader.tokens(source, Elements(Markup(source))).document

@@ -1,6 +1,7 @@
 """The reading text of a document: which pieces are read, in what order, and what each tag means for words."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +9,14 @@ import numpy as np
 from presto.document import FOREIGN, ID_PREFIX, NOTE, Array, spread
 from presto.formats import breaks
 from presto.formats.tei import settings
+from presto.formats.tei.elements import INSTRUCTION
 from presto.formats.tei.markup import ALIEN, REMARK, Markup
 from presto.formats.tei.settings import ReadingSettings
-from presto.tokenizer import BREAK, CLOSE, OPEN, from_code_points
+from presto.tokenizer import BREAK, CLOSE, LETTER, OPEN, code_points, from_code_points
 
 _FRENCH = re.compile(r"(?i)(fr[aemo]?|french|fran[cç]ais|und|mul|)([-_].*)?")
+_BETWEEN_LETTERS = re.compile(f"{LETTER}[-‐]{LETTER}")
+_ADDED_ID = re.compile(r'<\?presto added="[^"]*xml:id')
 GLYPH_SPACE = "\U0010fffd"  # a private-use character, which the tokenizer takes for a letter
 _ENTITIES = {ord("a"): ("&", 4), ord("l"): ("<", 3), ord("g"): (">", 3), ord("#"): (" ", 4)}
 
@@ -21,6 +25,16 @@ class ReadingText(NamedTuple):
     text: str  # notes come after everything else
     offsets: Array  # where each character stands in the XML
     flags: Array  # of each piece
+    next_parts: dict[int, int]  # from the opening tag of a part of a word to that of the next
+
+
+def _tagged_by_us(markup: Markup) -> Array:
+    """For each tag, whether it has an identifier of ours, or follows an instruction of ours."""
+    found = np.zeros(len(markup), bool)
+    found[markup.having("xml:id", ID_PREFIX)] = True
+    for tag in np.flatnonzero(markup.named([REMARK])).tolist():
+        found[tag + 1] |= markup.xml.startswith(INSTRUCTION, markup.starts[tag])
+    return found
 
 
 def _unread_branches(markup: Markup, preferred: tuple[str, ...], tagged: bool) -> Array:
@@ -39,9 +53,13 @@ def _unread_branches(markup: Markup, preferred: tuple[str, ...], tagged: bool) -
     order = [name.lower() for name in (*preferred, "choice", "sic", "abbr")]
     ranks = [order.index(name) if name in order else len(order) for name in markup.names.values]
     rank = np.array(ranks)[markup.names.codes[children]]
+    # An empty corr deletes a word, but an empty expan is one that nobody has filled in.
+    for at in np.flatnonzero(markup.named(["expan"])[children] & (markup.partner[children] <= children + 1)).tolist():
+        if not markup.plain[markup.ends[children[at]] : markup.starts[markup.partner[children[at]]]].strip():
+            rank[at] = len(order) + 1
     if tagged:
-        words = markup.named(["w", "pc"]).cumsum()
-        rank[words[markup.partner[children]] > words[children]] -= len(order) + 1
+        words = _tagged_by_us(markup).cumsum()
+        rank[words[markup.partner[children]] > words[children]] -= len(order) + 2
     by_rank = np.lexsort((rank, parents))
     unread[children[by_rank[1:]][np.diff(parents[by_rank]) == 0]] = True
     return unread
@@ -53,18 +71,44 @@ def _joining(markup: Markup) -> Array:
     return np.concatenate([markup.having(*sign) for sign in signs])
 
 
-def _existing_tokens(markup: Markup) -> tuple[Array, Array]:
-    """The tags of the outermost `w` and `pc` elements, and those of a `pc` that only marks a broken word."""
-    tokens = markup.named(["w", "pc"]) & (markup.opens | markup.closes)
-    hyphens = np.zeros(len(markup), bool)
-    if tokens.any():
-        for tag in (_joining(markup) - 2).tolist():
-            written = markup.plain[markup.ends[tag] : markup.starts[tag + 2]]
-            if tokens[tag] and markup.opens[tag] and re.fullmatch(r"[-‐¬\xad]</[^>]*>\s*", written):
-                hyphens[tag : tag + 2] = True
-        tokens &= ~hyphens
-        tokens &= markup.within(tokens) == markup.opens
-    return tokens, hyphens
+def _hyphens(markup: Markup) -> Array:
+    """The opening tags of the `pc` elements whose hyphen is said to be inside a word."""
+    tokens = markup.named(["w", "pc"]) & markup.opens
+    if not tokens.any():
+        return np.zeros(0, int)
+    after_parts = markup.partner[markup.having("part", '[IM]"')] + 1
+    candidates = np.concatenate([_joining(markup) - 2, after_parts])
+    signs = np.flatnonzero(tokens)[np.isin(markup.points[markup.ends[tokens]], code_points(breaks.JOINERS))]
+    weak = np.append(markup.having("force", 'weak"'), signs)
+    tagged = _tagged_by_us(markup)  # what has been tagged is a token
+    found = [
+        tag
+        for tags, pattern in [(candidates, r"[-‐¬\xad]</[^>]*>\s*<"), (weak, r"[-‐¬\xad]</")]
+        for tag in tags[tokens[tags] & ~tagged[tags]].tolist()
+        if re.compile(pattern).match(markup.plain, markup.ends[tag])
+    ]
+    return np.unique(np.array(found, int))
+
+
+def _existing_tokens(markup: Markup, hyphens: Array) -> Array:
+    """The tags of the outermost `w` and `pc` elements, but for `hyphens`."""
+    tokens = markup.named(["w", "pc"]) & (markup.opens | markup.closes) & ~hyphens
+    return tokens & (markup.within(tokens) == markup.opens) if tokens.any() else tokens
+
+
+def _next_parts(markup: Markup, tokens: Array, read: Array, stream: Array) -> dict[int, int]:
+    """A part goes on in the next token of its note or main text, if no word stands between them."""
+    parts = markup.attribute("part") if tokens.any() else {}
+    openings = np.flatnonzero(tokens & markup.opens & read)
+    links, ours = {}, set(markup.having("prev", f"#{ID_PREFIX}").tolist() if parts else ())
+    for tag, following in pairwise(openings[stream[openings].argsort(kind="stable")].tolist() if parts else ()):
+        if following in ours and parts.get(tag) in ("I", "M"):
+            links[tag] = following
+        elif parts.get(tag) in ("I", "M") and parts.get(following) in ("M", "F") and stream[tag] == stream[following]:
+            between = (at for at in range(markup.partner[tag], following) if read[at] and stream[at] == stream[tag])
+            if not any(re.search(r"\w", markup.plain[markup.ends[at] : markup.starts[at + 1]]) for at in between):
+                links[tag] = following
+    return links
 
 
 def _marks(markup: Markup, skipped: Array, notes: Array, tokens: Array, inline: Array) -> Array:
@@ -82,11 +126,24 @@ def _marks(markup: Markup, skipped: Array, notes: Array, tokens: Array, inline: 
         marks[found[(lines | pages)[found]]] = ord(mark)
     marks[notes] = np.where(markup.opens[notes], ord(BREAK), ord(breaks.PAGE))
     marks[tokens] = np.where(markup.opens[tokens], ord(OPEN), ord(CLOSE))
-    if tokens.any():
-        # The parts of a word that we tagged are one token again.
-        marks[markup.partner[markup.having("next", f"#{ID_PREFIX}")]] = 0
-        marks[markup.having("prev", f"#{ID_PREFIX}")] = 0
     return marks
+
+
+def _join_parts(markup: Markup, marks: Array, tokens: Array, next_parts: dict[int, int], stream: Array) -> Array:
+    """Makes one token of each word's parts. Gives, for each piece, whether it is inside a token of ours.
+
+    Our parts are read as the source was, so that a hyphen between them is kept or dropped alike.
+    """
+    ours = np.zeros(len(markup), bool)
+    ours[markup.having("xml:id", ID_PREFIX)] = True
+    # Another's element may have its identifier from us too, and then an instruction before it says so.
+    for tag in np.flatnonzero(ours[1:] & markup.named([REMARK])[:-1]).tolist():
+        ours[tag + 1] = not _ADDED_ID.match(markup.xml, markup.starts[tag])
+    inside = markup.within(ours & tokens) > 0
+    for tag, following in next_parts.items():
+        marks[markup.partner[tag]], marks[following] = 0, 0 if ours[following] else ord(breaks.JOIN)
+        inside[tag:following] |= ours[following] & (stream[tag:following] == stream[tag])
+    return inside
 
 
 def _foreign(markup: Markup) -> Array:
@@ -105,8 +162,23 @@ def _foreign(markup: Markup) -> Array:
 def reading_text(
     markup: Markup, chosen: ReadingSettings, plausibility: breaks.Plausibility, *, tagged: bool = False
 ) -> ReadingText:
-    """`tagged` reads the branches that hold tokens, whichever they are."""
-    tokens, hyphens = _existing_tokens(markup)
+    """`tagged` reads the branches that presto tagged, whichever they are."""
+    hyphens = _hyphens(markup)
+    read = _read(markup, chosen, plausibility, tagged, hyphens)
+    # One that turns out to stand in no word is a token after all.
+    places = np.flatnonzero(np.isin(read.offsets, markup.ends[hyphens])).tolist() if len(hyphens) else []
+    alone = [at for at in places if read.text[at] != " " and not _BETWEEN_LETTERS.match(read.text, at - 1)]
+    if not alone:
+        return read
+    return _read(markup, chosen, plausibility, tagged, hyphens[~np.isin(markup.ends[hyphens], read.offsets[alone])])
+
+
+def _read(
+    markup: Markup, chosen: ReadingSettings, plausibility: breaks.Plausibility, tagged: bool, in_words: Array
+) -> ReadingText:
+    hyphens = np.zeros(len(markup), bool)
+    hyphens[in_words] = hyphens[in_words + 1] = True
+    tokens = _existing_tokens(markup, hyphens)
     notes = markup.named(chosen.notes)
     skipped = markup.named([*chosen.skip, *settings.NEVER_TEXT, ALIEN]) | (notes & (markup.within(tokens) > 0))
     if (marks_of_abbreviation := np.flatnonzero(markup.named(["am"]) & markup.opens)).size:
@@ -124,6 +196,8 @@ def reading_text(
     for note in np.flatnonzero(notes & markup.opens).tolist():
         stream[note : markup.partner[note]] = note
     pieces = pieces[stream[pieces].argsort(kind="stable")]
+    next_parts = _next_parts(markup, tokens, read, stream)
+    inside = _join_parts(markup, marks, tokens, next_parts, stream) if tokens.any() else None
     marked = marks[pieces] > 0
     sizes = markup.starts[pieces + 1] - markup.ends[pieces]
     # Indentation directly inside these is not text.
@@ -150,6 +224,6 @@ def reading_text(
         found = entities[initials == initial]
         points[found] = ord(character)
         points[found[:, None] + np.arange(1, rest + 1)] = ord(breaks.SEAM)
-    keep = breaks.mend(points, plausibility)
+    keep = breaks.mend(points, plausibility, None if inside is None else inside[pieces].repeat(sizes))
     flags = (stream > 0) * np.uint8(NOTE) | _foreign(markup) * np.uint8(FOREIGN)
-    return ReadingText(from_code_points(points[keep]), offsets[keep], flags)
+    return ReadingText(from_code_points(points[keep]), offsets[keep], flags, next_parts)

@@ -1,15 +1,22 @@
-"""Takes out what presto added to a document, and nothing else."""
+"""Takes out what presto added to a document: all of it, or all but what people have since made their own."""
 
 import re
+from html import unescape
 from pathlib import Path
 
-from presto.document import ID_PREFIX
+import numpy as np
+
+from presto import notices
+from presto.document import ID_PREFIX, Array
+from presto.formats.tei import checks
+from presto.formats.tei.elements import Elements
 from presto.formats.tei.markup import Markup
 from presto.formats.tei.parsing import Source, load
 
-# Our elements are known by their identifier. On another's element, an instruction lists our attributes.
-ADDED = '<?presto added="{}"?>'
-_ADDED = re.compile(r'<\?presto added="([^"]*)"\?>(\s*<[^>]*)')
+LABEL = "Tagged and lemmatised by presto (model: {}; tagset: {})"
+POINTER = re.compile(rf'(?<! prev=")(?<! next=")#{ID_PREFIX}(\d{{1,9}})')  # someone's, to a token of ours
+
+_LABEL = re.compile(re.escape(LABEL).replace(r"\{\}", "(.*?)").replace(r"\ ", r"\s+"), re.S)
 _INFO = re.compile(rf'<([\w.-]+:|)appInfo xml:id="{ID_PREFIX}info">.*?</\1appInfo>', re.S)
 _ENCODING = re.compile(rf'<([\w.-]+:|)encodingDesc xml:id="{ID_PREFIX}encoding">(.*?)</\1encodingDesc>', re.S)
 
@@ -18,27 +25,62 @@ def is_tagged(source: Source) -> bool:
     return "presto" in source.root and (f' xml:id="{ID_PREFIX}' in source.root or "<?presto " in source.root)
 
 
-def _without_attributes(found: re.Match[str]) -> str:
-    names = "|".join(map(re.escape, found[1].split()))
-    return re.sub(f' (?:{names})="[^"]*"', "", found[2])
-
-
 def _unless_filled(found: re.Match[str]) -> str:
     """Someone may have written in the encodingDesc that we made."""
     return found[2].strip() and f"<{found[1]}encodingDesc>{found[2]}</{found[1]}encodingDesc>"
 
 
-def without_annotation(source: Source) -> Source:
-    xml = _ENCODING.sub(_unless_filled, _INFO.sub("", _ADDED.sub(_without_attributes, source.root), 1), 1)
-    markup = Markup(source._replace(root=xml))
-    ours = markup.having("xml:id", rf"{ID_PREFIX}\d")
-    ours = ours[markup.named(["w", "pc"])[ours]]
-    tags = sorted({*ours.tolist(), *markup.partner[ours].tolist()})
-    kept = map(slice, [0, *markup.ends[tags].tolist()], [*markup.starts[tags].tolist(), len(xml)])
-    return source._replace(root="".join(map(xml.__getitem__, kept)))
+class Tagged:
+    """A document that presto tagged, without its line in the header. Analyses edited by hand count as corrected."""
+
+    def __init__(self, source: Source) -> None:
+        label = (info := _INFO.search(source.root)) and _LABEL.search(info[0])
+        self.model, self.tagset = map(unescape, label.groups()) if label else ("", "")
+        xml, stored = checks.taken_out(_ENCODING.sub(_unless_filled, _INFO.sub("", source.root)))
+        self.source = source._replace(root=xml)
+        self.elements = elements = Elements(Markup(self.source))
+        self.checks = stored.of(elements)
+        self.has_checks = bool(stored.lists)
+        now = np.array([checks.of_values(kind.values()) for kind in elements.kinds], int)[elements.codes]
+        elements.mark_corrected((self.checks >= 0) & (self.checks & 0xFFFF != now))
+
+    def worked_on(self) -> Array:
+        """For each element, whether it is corrected, or is ours and has gained an attribute."""
+        return self.elements.having(
+            [kind.corrected or (kind.ours and bool(kind.others)) for kind in self.elements.kinds]
+        )
+
+    def pointed_at(self) -> Array:
+        return np.isin(self.elements.numbers, list(map(int, POINTER.findall(self.source.root))))
+
+    def without_annotation(self, kept: Array) -> Source:
+        """The elements that are `kept` stay as they are, marked if they are corrected."""
+        elements, markup = self.elements, self.elements.markup
+        ours = elements.having([kind.ours for kind in elements.kinds])
+        gone, changed = ours & ~kept, np.flatnonzero(kept | (~ours & (elements.starts < markup.starts[elements.tags])))
+        texts = []
+        for at in changed.tolist():
+            element = elements.whole(at)._replace(corrected=elements.kinds[elements.codes[at]].corrected)
+            texts.append(element.written(elements.numbers[at]) if kept[at] else element.undone())
+        # An element of ours that someone has emptied has one tag, and is no token.
+        emptied = markup.having("xml:id", rf"{ID_PREFIX}\d")
+        emptied = emptied[(markup.named(["w", "pc"]) & ~markup.opens)[emptied]]
+        removed = np.append(markup.partner[elements.tags[gone]], emptied)
+        starts = np.concatenate([elements.starts[changed], elements.starts[gone], markup.starts[removed]])
+        ends = np.concatenate([elements.ends[changed], elements.ends[gone], markup.ends[removed]])
+        order, xml = starts.argsort(), self.source.root
+        pieces = np.full((len(order) + 1, 2), "", object)
+        pieces[:, 0] = list(
+            map(xml.__getitem__, map(slice, [0, *ends[order].tolist()], [*starts[order].tolist(), None]))
+        )
+        pieces[order.argsort()[: len(texts)], 1] = texts
+        return self.source._replace(root="".join(pieces.ravel().tolist()))
 
 
 def strip(path: str | Path) -> str:
     """The file's source, equal to it as canonical XML."""
-    source = load(Path(path))[1]
-    return source.prolog + without_annotation(source).root + source.epilog
+    tagged = Tagged(load(Path(path))[1])
+    if count := int(tagged.worked_on().sum()):
+        notices.warn(f"{path}: {count:,} token(s) have corrections or added attributes, which only this file keeps")
+    source = tagged.without_annotation(np.zeros(len(tagged.checks), bool))
+    return source.prolog + source.root + source.epilog

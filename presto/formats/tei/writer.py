@@ -2,36 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from itertools import groupby
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from presto import __version__
 from presto.document import ID_PREFIX, Analysis, Array, Document
 from presto.formats.lines import xml_text, xml_value
+from presto.formats.tei import checks
+from presto.formats.tei.elements import Element, attributes_of
 from presto.formats.tei.placing import Placement
-from presto.formats.tei.stripping import ADDED
+from presto.formats.tei.stripping import LABEL
 from presto.formats.tei.wrapping import wrapped
 from presto.tokenizer import code_points, from_code_points, is_word
 
 _CHUNK = 1 << 12  # spans at a time
 # Characters that XML cannot hold stand in the text where something is to be put.
-_OPEN, _CLOSE_W, _CLOSE_PC, _OTHER = 1, 2, 3, 4
+_OPEN, _CLOSE_W, _CLOSE_PC, _OTHER, _DROPPED = 1, 2, 3, 4, 5
 _NEEDS_ESCAPE = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 
-Edit = tuple[int, int, str, str]  # a span, and what goes before and after it
 
-
-def _attributes(analysis: Analysis) -> dict[str, str]:
-    form, lemma, pos, morph, norm, origin = analysis
-    values = {"lemma": lemma, "pos": pos.replace(" ", "_")}
-    if morph:
-        values["msd"] = morph
-    if norm and norm != form:
-        values["norm"] = norm
-    if origin == "corrected":
-        values["type"] = origin
-    return values
+class Edit(NamedTuple):
+    start: int
+    end: int
+    before: str
+    after: str
+    replaces: bool = False
 
 
 def _written(values: dict[str, str]) -> str:
@@ -43,50 +40,59 @@ def _written(values: dict[str, str]) -> str:
 def _opening(analysis: Analysis) -> bytes:
     """From the element's name up to the number in its identifier."""
     name = "w" if is_word(analysis.form) else "pc"
-    return f'{name}{_written(_attributes(analysis))} xml:id="{ID_PREFIX}'.encode()
+    return f'{name}{_written(attributes_of(analysis))} xml:id="{ID_PREFIX}'.encode()
 
 
 def _header(document: Document, placement: Placement) -> Iterator[Edit]:
     if placement.header:
         offset, alone = placement.header
         tei = placement.source.prefixes[0]
-        label = xml_text(f"Tagged and lemmatised by presto (model: {document.model}; tagset: {document.tagset})")
+        label = xml_text(LABEL.format(document.model, document.tagset))
         line = (
             f'<{tei}appInfo xml:id="{ID_PREFIX}info"><{tei}application ident="presto" version="{__version__}">'
             f"<{tei}label>{label}</{tei}label></{tei}application></{tei}appInfo>"
         )
         around = f'<{tei}encodingDesc xml:id="{ID_PREFIX}encoding">{line}</{tei}encodingDesc>'
-        yield offset, offset, around if alone else line, ""
+        yield Edit(offset, offset, around if alone else line, "")
+
+
+def _links(identifier: str, count: int) -> Iterator[dict[str, str]]:
+    """For each part of a token of ours, the attributes that name it and tie it to the others."""
+    names = [identifier, *(f"{identifier}.{part}" for part in range(2, count + 1))]
+    for part, name in enumerate(names):
+        final = part == count - 1
+        links = {"part": "F" if final else "M" if part else "I"} if count > 1 else {}
+        if part:
+            links["prev"] = "#" + names[part - 1]
+        if not final:
+            links["next"] = "#" + names[part + 1]
+        yield links | {"xml:id": name}
 
 
 def _parts(document: Document, placement: Placement) -> Iterator[Edit]:
     for token, spans in placement.parts.items():
-        analysis, first = document[token], document.token_id(token)
+        analysis = document[token]
         name = placement.source.prefixes[0] + ("w" if is_word(analysis.form) else "pc")
-        identifiers = [first, *(f"{first}.{part}" for part in range(2, len(spans) + 1))]
-        for part, (start, end) in enumerate(spans):
-            final = part == len(spans) - 1
-            values = _attributes(analysis) | {"part": "F" if final else "M" if part else "I"}
-            if part:
-                values["prev"] = "#" + identifiers[part - 1]
-            if not final:
-                values["next"] = "#" + identifiers[part + 1]
-            yield start, end, f"<{name}{_written(values | {'xml:id': identifiers[part]})}>", f"</{name}>"
+        for span, links in zip(spans, _links(document.token_id(token), len(spans)), strict=True):
+            yield Edit(*span, f"<{name}{_written(attributes_of(analysis) | links)}>", f"</{name}>")
 
 
-def _existing(document: Document, placement: Placement) -> Iterator[Edit]:
-    """Another's element gains the attributes that it lacks."""
-    for token, (start, end) in placement.existing.items():
-        present = re.findall(r' ([^ =]+)="[^"]*"', placement.source.root[start:end])
-        values = _attributes(document[token]) | {"xml:id": document.token_id(token)}
-        if added := {name: value for name, value in values.items() if name not in present}:
-            yield start, end - 1, ADDED.format(" ".join(added)), _written(added)
+def _existing(document: Document, placement: Placement, sums: Array) -> Iterator[Edit]:
+    """Rewrites the opening tags of the tokens that have some, and puts their checksums right in `sums`."""
+    for token, rows in groupby(placement.existing.tolist(), lambda row: row[0]):
+        spans, analysis, identifier = [row[1:] for row in rows], document[token], document.token_id(token)
+        for part, ((start, end), links) in enumerate(zip(spans, _links(identifier, len(spans)), strict=True)):
+            element = Element.parse(placement.source.root[start:end])
+            element = element.with_analysis(analysis, links if element.ours else {} if part else {"xml:id": identifier})
+            if not part:
+                sums[token] = checks.of_values(element.values()) | checks.of_form(analysis.form) << 16
+            yield Edit(start, end, element.written(token + 1), "", replaces=True)
 
 
-def _spans(document: Document, placement: Placement) -> tuple[Array, Array, Array, list[Edit]]:
+def _spans(document: Document, placement: Placement, sums: Array) -> tuple[Array, Array, Array, list[Edit]]:
     """In source order: starts, ends, and for each a token, or minus one less the number of an edit."""
-    edits = [*_header(document, placement), *_parts(document, placement), *_existing(document, placement)]
-    tokens = np.delete(np.arange(len(document), dtype=np.int32), [*placement.parts, *placement.existing])
+    edits = [*_header(document, placement), *_parts(document, placement), *_existing(document, placement, sums)]
+    tokens = np.delete(np.arange(len(document), dtype=np.int32), [*placement.parts, *placement.existing[:, 0].tolist()])
     starts = np.append(placement.starts[tokens], np.array([edit[0] for edit in edits], np.int32))
     ends = np.append(placement.ends[tokens], np.array([edit[1] for edit in edits], np.int32))
     order = starts.argsort(kind="stable")
@@ -102,13 +108,15 @@ def write(document: Document, stream: BinaryIO) -> None:
         _CLOSE_W: b"</%sw>" % tei,
         _CLOSE_PC: b"</%spc>" % tei,
         _OTHER: b"%s",
+        _DROPPED: b"",
     }
     openings = document.analyses.rendered(_opening)
     closings = np.array(
         [_CLOSE_W if form.isalpha() or is_word(form) else _CLOSE_PC for form in document.forms.values],
         np.uint8,
     )
-    starts, ends, tokens, edits = _spans(document, placement)
+    sums = document.analyses.rendered(checks.of_analysis).take(analysis).astype(np.uint32)
+    starts, ends, tokens, edits = _spans(document, placement, sums)
 
     stream.write(source.prolog.encode())
     done = 0
@@ -123,14 +131,22 @@ def write(document: Document, stream: BinaryIO) -> None:
             openings.take(analysis.take(tokens[chunk], mode="clip")).tolist() if len(document) else values[0::2]
         )
         values[1::2] = (tokens[chunk] + 1).tolist()
-        for row in np.flatnonzero(~plain).tolist():
-            values[2 * row : 2 * row + 2] = [text.encode() for text in edits[~tokens[first + row]][2:]]
 
         places = np.column_stack([starts[chunk], ends[chunk]]).ravel() - done
-        points = code_points(source.root[done : done + places[-1]])
+        points = code_points(source.root[done : done + places[-1]]).copy()
+        for row in np.flatnonzero(~plain).tolist():
+            edit = edits[~tokens[first + row]]
+            values[2 * row : 2 * row + 2] = edit.before.encode(), edit.after.encode()
+            if edit.replaces:
+                points[edit.start - done : edit.end - done] = _DROPPED
         done += int(places[-1])
         template = from_code_points(np.insert(points, places, signs.ravel())).encode().replace(b"%", b"%%")
         for sign, filling in fillings.items():
             template = template.replace(bytes([sign]), filling)
         stream.write(template % tuple(values))
-    stream.write((source.root[done:] + source.epilog).encode())
+    last_tag = source.root.rindex("<")
+    stream.write(source.root[done:last_tag].encode())
+    # Analyses that were read with nothing to check them by may hold edits, which a checksum would now hide.
+    if last_tag and (placement.unchecked is None or placement.unchecked.analysis is not analysis):
+        stream.write(checks.instruction(sums))
+    stream.write((source.root[last_tag:] + source.epilog).encode())

@@ -3,7 +3,7 @@
 import pytest
 
 import presto
-from presto.document import FOREIGN, NOTE
+from presto.document import FOREIGN, GLUED, NOTE
 from presto.errors import InputError
 from presto.formats.tei import ReadingSettings
 
@@ -46,6 +46,12 @@ from presto.formats.tei import ReadingSettings
         ("x &lt; y &amp;c.", "x < y &c."),
         ("un <m:mi xmlns:m='urn:x'>x</m:mi> <svg xmlns='urn:y'><text>t</text></svg> mot", "un mot"),
         ("<w>tout\n à <w>fait</w></w>, <w/>oui", "tout à fait , oui"),
+        ("<w part='I'>gou</w> <fw>2</fw><w part='M'>ver</w><pc>-</pc><lb/><w part='F'>neur</w>", "gouverneur"),
+        ("<w part='I'>lors</w> donc <w part='F'>que</w>", "lors donc que"),
+        ("gouver<pc force='weak'>-</pc>\n<lb/>neur", "gouverneur"),
+        ("long<pc force='weak'>-</pc>temps <pc force='weak'>-</pc> là", "long-temps - là"),
+        ("<choice><expan> </expan><abbr>Sr</abbr></choice> <choice><sic>a</sic><corr/></choice>", "Sr"),
+        ("roy\u200b \ufeff\u200d dort fon\u2060taine", "roy dort fontaine"),
     ],
 )
 def test_tokens(pipeline, saved, markup, expected):
@@ -78,6 +84,28 @@ def test_pages_and_lines(pipeline, saved):
     assert document.columns["line"].tolist() == ["", "4", ""]
 
 
+def test_join_gives_the_spacing(pipeline, saved):
+    body = "<p><w join='right'>l'</w> <w>or</w> <pc join='left'>,</pc> <w join='no'>a</w><w>b</w></p>"
+    assert (pipeline.read(saved(body)).flags & GLUED > 0).tolist() == [True, True, False, False, False]
+
+
+def test_a_sentence_has_the_identifier_of_its_s(pipeline, saved):
+    document = pipeline.read(saved("<p><s xml:id='s1'>Oh! Il<note>Qui?</note> dort.</s> <s>Oui. Non.</s></p>"))
+    assert document.sentences.tolist() == [0, 5, 7, 9, 11]
+    assert [document.columns["sent_id"][at] for at in (0, 5, 7)] == ["s1", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("declared", "real"), [("UTF-16", "utf-16"), ("UTF-8", "utf-16"), (None, "utf-16"), ("iso-8859-1", "cp1252")]
+)
+def test_files_as_windows_saves_them(pipeline, saved, tagged, declared, real):
+    prolog = '<!DOCTYPE TEI SYSTEM "absent.dtd">\n<!-- relu -->\n'
+    declaration = f'<?xml version="1.0" encoding="{declared}"?>\n' if declared else ""
+    path = saved(f"{declaration}{prolog}<TEI><text>aujourd’hui &acirc;me cœur</text></TEI>".encode(real))
+    assert pipeline.read(path).forms.tolist() == ["aujourd’hui", "âme", "cœur"]
+    assert prolog.encode() in tagged(path)
+
+
 def test_standard_entities_need_no_dtd(pipeline, saved):
     source = '<!DOCTYPE TEI SYSTEM "absent.dtd"><TEI><text>&eacute;t&eacute;</text></TEI>'
     assert pipeline.read(saved(source, whole=True)).forms.tolist() == ["été"]
@@ -91,6 +119,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
     [
         (" \n", 1, "empty"),
         ("<TEI>\n<text>\n</TEI>", 3, "not well-formed"),
+        pytest.param("<TEI>\n<text>a" + "\u0301\u0323" * 50_000 + "</text></TEI>", 2, "100 accents", id="accents"),
         ("\n<html/>", 2, "not TEI"),
         ("<TEI>" + "<hi>" * 3000 + "</hi>" * 3000 + "</TEI>", 1, "nested"),
         (f'<!DOCTYPE TEI [<!ENTITY e0 "ha">{LAUGHS}]><TEI>&e10;</TEI>', 1, "expand"),

@@ -13,7 +13,8 @@ LEAVES = [
     *["le", "roy", "fon", "taine", "Q", "l'", "il", "é", "ſt", "-", "¬", ".", "...", ",", " ", " ", "\n  "],
     *["&amp;", "&lt;", "%s", "<![CDATA[a<b]]>", "<!-- <w>x</w> -->", "<?pi a>b?>", "<c>L</c>", "<g>ß</g>"],
     *["<lb/>", '<lb break="no"/>', '<lb rend="hyphen"/>', '<pb n="1"/>', "<fw>titre</fw>", "<gap/>"],
-    *['<w lemma="x">mot</w>', "<pc>;</pc>"],
+    *['<w lemma="x">mot</w>', "<pc>;</pc>", '<w join="right">l</w>', "\u200b", '<pc force="weak">-</pc><lb/>'],
+    *['<w part="I">gou</w><pb/><w part="F">verne</w>'],
 ]
 
 
@@ -49,6 +50,7 @@ def test_round_trip(pipeline, saved, tagged, body):
     assert tagged(output) == output.read_bytes()
 
     root, document = etree.parse(output).getroot(), pipeline.tag_file(source)
+    assert [row[:5] for row in pipeline.read_tagged(output)] == [row[:5] for row in document]
     unread = "ancestor::t:fw or ancestor::t:del or ancestor::t:reg or ancestor::t:rdg"
     names = {"t": TEI[1:-1]}
     reading = root.xpath(f"//t:body//text()[not({unread})]", namespaces=names)
@@ -57,7 +59,11 @@ def test_round_trip(pipeline, saved, tagged, body):
         text for text in root.xpath(f"//t:body//text()[not({unread} or ancestor::t:w)]", namespaces=names)
     )
     assert not root.xpath("//t:w//t:w | //t:w//t:name | //t:w//t:note | //t:pc/t:hi | //t:choice/t:w", namespaces=names)
-    firsts = [each.get(XML_ID) for each in root.iter(f"{TEI}w", f"{TEI}pc") if each.get("pos") and not each.get("prev")]
+    firsts = [
+        each.get(XML_ID)
+        for each in root.iter(f"{TEI}w", f"{TEI}pc")
+        if each.get("pos") and each.get("part", "I") == "I"
+    ]
     assert sorted(firsts) == sorted(map(document.token_id, range(len(document))))
 
 

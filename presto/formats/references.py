@@ -1,0 +1,34 @@
+"""Sentence bounds that outlast Pyrrha, which drops blank rows but gives each token's reference back.
+
+A sentence starts after . ! or ?. Where that is wrong, the token's reference has a suffix that says so.
+"""
+
+import numpy as np
+
+from presto.document import Array, Column, Document
+
+STARTS, CONTINUES = ".start", ".more"
+
+
+def after_stops(forms: Column) -> Array:
+    stops = np.array([form in (".", "!", "?") for form in forms.values], bool)[forms.codes]
+    return np.flatnonzero(stops[:-1] & ~stops[1:]) + 1
+
+
+def marked(doc: Document) -> dict[int, str]:
+    """The references that are not the token's plain number."""
+    usual, true = after_stops(doc.forms), doc.sentences[1:-1]
+    exceptions = [(STARTS, np.setdiff1d(true, usual)), (CONTINUES, np.setdiff1d(usual, true))]
+    return doc.own_ids | {at: doc.token_id(at) + suffix for suffix, tokens in exceptions for at in tokens.tolist()}
+
+
+def unmark(references: list[str], forms: list[str]) -> list[int] | None:
+    """Takes the suffixes off, and gives the rows that start a sentence; None if there was no suffix."""
+    rows = [row for row, each in enumerate(references) if each.endswith((STARTS, CONTINUES))]
+    if not rows:
+        return None
+    starts = set(after_stops(Column.of(forms)).tolist())
+    for row in rows:
+        (starts.add if references[row].endswith(STARTS) else starts.discard)(row)
+        references[row] = references[row].rpartition(".")[0]
+    return sorted(starts - {0})

@@ -1,0 +1,62 @@
+"""A short checksum for each token, by which an edit made by hand is found, whatever model made the analyses.
+
+They stand in base 64, in an instruction at the end of the root element: two bytes for the analysis, one for the form.
+"""
+
+import base64
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from presto.document import Analysis, Array
+from presto.formats.tei.elements import ANALYSIS, Elements, attributes_of
+
+_INSTRUCTION = re.compile(r'<\?presto checks="([A-Za-z0-9+/\s]*)"\?>')
+
+
+def of_values(values: Iterable[str]) -> int:
+    return crc32("\t".join(values).encode()) & 0xFFFF
+
+
+def of_form(form: str) -> int:
+    return crc32(form.encode()) & 0xFF
+
+
+def of_analysis(analysis: Analysis) -> int:
+    written = attributes_of(analysis)
+    return of_values([written.get(name, "") for name in ANALYSIS]) | of_form(analysis.form) << 16
+
+
+def instruction(checks: Array) -> bytes:
+    packed = checks.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3].tobytes()
+    return b'<?presto checks="\n%s"?>' % base64.encodebytes(packed)
+
+
+class Stored(NamedTuple):
+    """Tagged files may have been joined into one, so each list is for the elements since the list before."""
+
+    ends: list[int]
+    lists: list[Array]
+
+    def of(self, elements: Elements) -> Array:
+        """The checksum that each element was written with; -1 if there is none."""
+        found, start = np.full(len(elements.tags), -1), 0
+        for end, checks in zip(elements.starts.searchsorted(self.ends).tolist(), self.lists, strict=True):
+            found[start:end] = np.concatenate([[-1], checks, [-1]]).take(elements.numbers[start:end], mode="clip")
+            start = end
+        return found
+
+
+def taken_out(xml: str) -> tuple[str, Stored]:
+    pieces = _INSTRUCTION.split(xml)
+    ends = np.cumsum(list(map(len, pieces[::2])))[:-1].tolist()
+    return "".join(pieces[::2]), Stored(ends, list(map(_unpacked, pieces[1::2])))
+
+
+def _unpacked(text: str) -> Array:
+    letters = "".join(text.split())
+    packed = np.frombuffer(base64.b64decode(letters[: len(letters) // 4 * 4]), np.uint8)
+    return packed.reshape(-1, 3) @ np.array([1, 1 << 8, 1 << 16])

@@ -1,0 +1,26 @@
+"""Whose work a file is, by its name."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+# What browsers, file managers and shared drives add to the name of a copy, in English and in French.
+_COPY = re.compile(
+    r"^(?:copy|copie)(?: \(\d+\))? (?:of|de) "
+    r"| ?\(\d{1,2}\)$"
+    r"|(?: - |[ _-])(?:copy|copie)(?: \d+)?$"
+    r"| \([^()]*\b(?:copy|copie)\b[^()]*\)$"
+    r"|\.sync-conflict-.*$"
+)
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold().strip()
+
+
+def owner(path: Path) -> str:
+    """The same for `Anne.xlsx`, `anne (1).xlsx` and `Copie de anne.tsv`: one person, who must not vote twice."""
+    name = folded(path.stem)
+    while (shorter := _COPY.sub("", name)) not in (name, ""):
+        name = shorter
+    return name

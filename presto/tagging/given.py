@@ -1,0 +1,41 @@
+"""Puts what people say of a token, as its editor or its corrector, over what the tagger made of it."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from presto import tagset
+from presto.document import CORRECTED, Analysis, Document, Given
+
+
+def overrule(document: Document, given: Mapping[int, Given]) -> None:
+    @cache
+    def row_for(row: int, said: Given, target: str, verbatim: bool) -> int:
+        return document.analyses.add(overruled(document.analyses.rows[row], said, target, verbatim))
+
+    analysis, universal = document.tagged(), document.universal
+    for token, said in given.items():
+        # An editor's tag stays in the TEI whatever its tagset, so the other outputs show it too.
+        analysis[token] = row_for(analysis[token], said, document.tagset, said.origin == "editor")
+        if universal is not None:
+            universal[token] = row_for(universal[token], said, "universal", False)
+        if said.pos and document.confidence is not None:
+            document.confidence[token] = 1
+        if said.origin == "corrected":
+            document.flags[token] |= CORRECTED
+
+
+def overruled(row: Analysis, said: Given, target: str, verbatim: bool) -> Analysis:
+    """`target` is a tagset, or "universal" for the UD counterpart, which cannot hold any other tag."""
+    lemma, pos, morph = said.lemma or row.lemma, row.pos, row.morph
+    source, name = tagset.detect([said.pos or ""]), "ud" if target == "universal" else target
+    if said.pos and said.pos != row.pos:
+        tags = tagset.equivalents(said.pos, lemma, source, name)
+        if "AUX" in tags and source != "ud":
+            tags += ("VERB",)  # only the context tells them apart, so the tagger's choice stands
+        if row.pos not in tags and (tags or target != "universal"):
+            pos, morph = next(iter(tags), said.pos), ""  # the morphology went with the former tag
+        pos = said.pos if verbatim else pos
+    if said.morph is not None and (verbatim or (source == "ud") == (name == "ud")):
+        morph = said.morph
+    origin = said.origin if said.lemma or said.origin == "corrected" else row.origin
+    return Analysis(row.form, lemma, pos, morph, said.norm or row.norm, origin)

@@ -1,0 +1,159 @@
+"""What people have done to a tagged file, or its editor to the source, outlasts tagging. The texts are pastiche."""
+
+import io
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+import presto
+from presto import formats
+from presto.document import CORRECTED, Given
+from presto.formats import tei
+from presto.formats.tei import ReadingSettings
+from presto.tagging.given import overrule
+
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+BODY = "<p>Le roy a uec la gouver-<fw>1</fw><pb/>nante <stage>bas</stage> dort.</p>"
+RELEASED = Path(__file__).parents[2] / "released/v1"
+
+
+def written(document, format="tei"):
+    stream = io.BytesIO()
+    formats.write(document, format, stream)
+    return stream.getvalue()
+
+
+def words(xml):
+    return {"".join(w.itertext()): dict(w.attrib) for w in etree.fromstring(xml).iter("{*}w")}
+
+
+def canonical(xml):
+    return etree.tostring(etree.fromstring(xml), method="c14n")
+
+
+@pytest.fixture
+def edited(saved, tagged):
+    """The tagged BODY, with attributes set on some of its words."""
+
+    def edit(**changes):
+        root = etree.fromstring(tagged(saved(BODY)))
+        for w in root.iter("{*}w"):
+            w.attrib.update(changes.get(w.text, {}))
+        return saved(etree.tostring(root))
+
+    return edit
+
+
+@pytest.mark.parametrize("mark", [{"type": "corrected"}, {}, {"type": "mine"}], ids=["marked", "unmarked", "own type"])
+@pytest.mark.parametrize("word", ["roy", "nante"])
+def test_an_edit_is_kept_in_every_format_and_tagset(pipeline, saved, tagged, edited, mark, word):
+    path = edited(**{word: {"lemma": "Sire", "pos": "Np", **mark}})
+    once = tagged(path)
+    assert words(once)[word].items() >= {"lemma": "Sire", "pos": "Np", "type": mark.get("type", "corrected")}.items()
+    assert tagged(saved(once)) == once
+    assert (pipeline.read_tagged(saved(once)).flags & CORRECTED > 0).sum() == 1
+    for format in ("tsv", "conllu", "vrt", "txm", "pyrrha"):
+        assert b"Sire" in written(pipeline.tag_file(path, universal=True), format)
+    assert ("Sire", "NOMpro") in [row[1:3] for row in presto.load(tagset="cattex").tag_file(path)]
+    assert canonical(tei.strip(saved(once)).encode()) == canonical(saved(BODY).read_bytes())
+
+
+def test_another_model_replaces_all_but_the_edits(edited):
+    path = edited(dort={"lemma": "sommeiller"})
+    tiny = presto.load(RELEASED / "model", "cattex")
+    again, fresh = list(tiny.tag_file(path)), list(tiny.tag_text("Le roy a uec la gouvernante\n\nbas\n\ndort."))
+    assert [new.form for new, old in zip(again, fresh, strict=True) if new != old] == ["dort"]
+    assert again[-2].lemma == "sommeiller"
+
+
+def test_an_added_attribute_stays_and_its_token_is_tagged_afresh(edited):
+    again = words(written(presto.load(tagset="cattex").tag_file(edited(roy={"ana": "#a&b"}, nante={"n": "1"}))))
+    assert again["roy"].items() >= {"ana": "#a&b", "pos": "NOMcom", XML_ID: "presto-2"}.items()
+    assert (again["nante"]["n"], again["nante"]["prev"], again["roy"].get("type")) == ("1", "#presto-6", None)
+
+
+def test_words_joined_by_hand_stay_one_and_pointers_follow_their_tokens(saved, tagged):
+    root = etree.fromstring(tagged(saved(BODY)))
+    _, roy, a, uec, *_ = root.iter("{*}w")
+    a.text, a.tail = "a uec", uec.tail
+    uec.getparent().remove(uec)
+    roy.set("corresp", "#presto-5 #presto-6")
+    again = words(tagged(saved(etree.tostring(root))))
+    assert [again[form][XML_ID] for form in ("a uec", "la", "gouver-")] == ["presto-3", "presto-4", "presto-5"]
+    assert again["roy"]["corresp"] == "#presto-4 #presto-5"
+
+
+def test_a_correction_that_is_no_longer_read_stays_in_the_file(edited):
+    skipping = presto.load(reading=ReadingSettings(skip=("stage", "fw")))
+    again = words(written(skipping.tag_file(edited(bas={"lemma": "BAS"}))))
+    assert again["bas"]["lemma"] == "BAS"
+    assert len({each[XML_ID] for each in again.values()}) == len(again)
+
+
+def test_two_tagged_files_joined_into_one_hold_no_edit(pipeline, saved, tagged):
+    first, second = (tagged(saved(body)).partition(b"?>")[2] for body in (BODY, "<p>Il vient.</p>"))
+    document = pipeline.tag_file(saved(b"<teiCorpus>%s%s</teiCorpus>" % (first, second)))
+    assert not (document.flags & CORRECTED).any()
+
+
+EDITED = '<p>Le <w lemma="OLD" pos="SUBST" msd="m.s." type="t" xml:id="a">roy</w> <w lemma="">dort</w></p>'
+
+
+def test_every_output_has_the_editor_s_analysis(pipeline, saved, tagged):
+    source = saved(EDITED)
+    document, back = pipeline.tag_file(source, universal=True), pipeline.read_tagged(saved(tagged(source)))
+    assert document[1] == back[1] == ("roy", "OLD", "SUBST", "m.s.", "roi", "editor")
+    assert document[2].lemma == back[2].lemma == "dormir"
+    assert b"\troy\tOLD\tNOUN\tSUBST\t" in written(document, "conllu")
+
+
+def test_a_correction_wins_over_the_editor_and_strip_gives_the_source_back(pipeline, saved, tagged):
+    source = saved(EDITED)
+    document = pipeline.tag_file(source)
+    overrule(document, {1: Given("corrected", "Sire", "Np")})
+    output = saved(written(document))
+    assert words(output.read_bytes())["roy"] == {"lemma": "Sire", "pos": "Np", "norm": "roi", "type": "t", XML_ID: "a"}
+    assert pipeline.read_tagged(output)[1].origin == "corrected"
+    assert tagged(output) == output.read_bytes()
+    assert canonical(tei.strip(output).encode()) == canonical(source.read_bytes())
+
+
+def test_an_edit_to_what_presto_added_to_the_editor_s_word_is_kept(saved, tagged):
+    output = tagged(saved('<p>Le <w xml:id="a">roy</w> dort</p>'))
+    assert words(tagged(saved(output.replace(b'lemma="roi"', b'lemma="sire"'))))["roy"]["lemma"] == "sire"
+
+
+def test_a_file_without_checksums_is_refused_if_it_may_hold_edits(cli):
+    own = "--model", RELEASED / "model"
+    refused = cli("tag", RELEASED / "tagged.xml", *own, ok=False)
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "tagged.xml: " in refused.stderr
+    assert "--force" in refused.stderr
+    assert words(cli("tag", RELEASED / "tagged.xml", *own, "--force").stdout.encode())["jardin"]["lemma"] == "courtil"
+
+
+def test_a_file_without_checksums_is_taken_if_the_model_agrees_and_never_gains_false_ones(pipeline, saved, tagged):
+    output = tagged(saved(BODY))
+    bare = output[: output.index(b"<?presto checks")] + b"</TEI>"
+    assert tagged(saved(bare)) == output
+    changed = saved(bare.replace(b'lemma="roi"', b'lemma="sire"'))
+    for path in (changed, saved(written(pipeline.read_tagged(changed)))):
+        with pytest.raises(presto.InputError, match=r"1 token.*'roy' \(presto-2\)"):
+            pipeline.read(path)
+
+
+def test_conllu_keeps_corrections_comments_and_other_values(pipeline, tmp_path):
+    document = pipeline.tag_text("Le roy parle du roy.", universal=True)
+    overrule(document, {1: Given("corrected", "Sire", "Np")})
+    text = written(document, "conllu").decode().replace("# text", "# relu = oui\n# text")
+    (tmp_path / "a.conllu").write_text(text.replace("Norm=du", "Norm=du|Ana=x"), "utf-8")
+    again = written(pipeline.tag_file(tmp_path / "a.conllu", universal=True), "conllu").decode()
+    assert "\troy\tSire\tPROPN\tNp\t" in again
+    assert "# relu = oui\n" in again
+    assert "Norm=du|Ana=x\n" in again
+
+
+def test_a_kept_token_leaves_its_neighbours_as_they_were(pipeline, saved, tagged):
+    output = tagged(saved("<p>Oui, dit-il.</p>")).replace(b'lemma="dire"', b'lemma="parler"')
+    assert [row.lemma for row in pipeline.tag_file(saved(output))] == ["oui", ",", "parler", "il", "."]
