@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -141,6 +141,24 @@ def canonical_morph(morph: str) -> str:
     parts = [part for part in parts if not part.endswith(("=x", "=empty"))]
     rank = {name: place for place, name in enumerate(_MORPH_ORDER)}
     return "|".join(sorted(parts, key=lambda part: (rank.get(part.split("=")[0], len(rank)), part.lower())))
+
+
+def _plain(tag: str) -> str:
+    return unicodedata.normalize("NFKC", tag).casefold().rstrip(".")
+
+
+@cache
+def respelt(tag: str, tagset: str) -> str:
+    """The tag that NC or nc. stands for in this tagset; any other is left as it is."""
+    return next((known for known in TAGS.get(tagset, ()) if _plain(known) == _plain(tag)), tag)
+
+
+def likeliest(counts: Mapping[str, int]) -> str:
+    """The tagset of most of the tokens. More lenient than `detect`: in a short sheet, two typos must not hide it."""
+    total = sum(count for tag, count in counts.items() if tag)
+    return next(
+        (name for name, known in TAGS.items() if sum(counts.get(tag, 0) for tag in known) > total / 2), "custom"
+    )
 
 
 def detect(tags: Iterable[str]) -> str:

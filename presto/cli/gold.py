@@ -1,10 +1,9 @@
 """The commands that take annotators' work back: merge it, put it in the texts, and measure the rounds."""
 
 import gc
-import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -17,8 +16,6 @@ from presto.errors import InputError, PrestoError
 
 if TYPE_CHECKING:
     from presto.document import Document
-    from presto.gold.journal import Journal
-    from presto.pipeline import Pipeline
 
 Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
 Merged = Annotated[
@@ -37,28 +34,6 @@ def _warn(found: Sequence[tuple[str, object]], rest: object) -> None:
     for kind, count in counts.items():
         if count > SHOWN:
             print(f"{kind}: {count - SHOWN:,} more in {rest}", file=sys.stderr)
-
-
-def _text_of(pipeline: Callable[[], "Pipeline"], reference: Path | None, journals: Sequence["Journal"]) -> "Document":
-    """The file that the journals name or, if that is gone, the one near it that has their words."""
-    from presto import notices
-    from presto.folders import files_in
-    from presto.formats.inputs import SUFFIXES
-    from presto.gold.following import Finder, Lot
-
-    read = partial(pipeline().read, force=True)  # only its words are needed
-    named = reference or next((each.text for each in journals if each.text), None)
-    anchors = [one.anchor for each in journals for one in each.corrections]
-    if named and not reference and anchors:
-        places = [Path(os.path.normpath(named)).parent, Path("texts")]
-        with notices.sent_to(bool):
-            near = [path for place in places if place.is_dir() for path in files_in(place, SUFFIXES)]
-        texts = {str(path.resolve()): path for path in [*near, *[named] * named.exists()]}
-        (owners,) = Finder(texts, read).owners([Lot.of(str(named.resolve()), anchors)])
-        named = texts[owners[0]] if owners else named
-    if named is None or not named.exists():
-        raise PrestoError(f"{named or 'the text of these journals'} is not found; name it with --reference")
-    return read(named)
 
 
 def merge(
@@ -95,7 +70,10 @@ def merge(
     pipeline = cache(lambda: load(model, patches=patches or ()))
     found = work.apart_from(work.find_work(files, leave_out=output), output)
     allowed = read_text(tags).replace(",", " ").split() if tags else ()
-    read = partial(_text_of, pipeline, reference)
+
+    def read(text: Path) -> "Document":
+        return pipeline().read(text, force=True)  # only its words are needed
+
     merged = work.merge_work(found, read, Lemmas(pipeline), quorum=quorum, reference=reference, tags=allowed)
     with outputs.staged(output, "merge", force, spent=work.keep_decisions(merged, output)) as stage:
         work.write_results(merged, stage)

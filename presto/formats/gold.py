@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from presto import tagset
 from presto.document import Analyses, Analysis, Array, Column, Document, Metadata, Text
 from presto.errors import InputError
-from presto.formats import conllu_reader, dates, tables
+from presto.formats import conllu_reader, dates, sentences, tables
 
 SUFFIXES = (*tables.SUFFIXES, ".conllu")
 
@@ -62,6 +64,7 @@ def _read_table(path: Path) -> Document:
     if not len(table):
         raise InputError(path, "has a header and no token")
     cells, nothing = table.columns, [""] * len(table)
+    cells["pos"] = list(map(tagset.respelt, cells["pos"], repeat(tagset.likeliest(Counter(cells["pos"])))))
     morphs = cells.get("morph", nothing)
     for row, beyond in table.overflow.items():
         if "morph" not in cells or not all("=" in cell for cell in beyond):
@@ -141,7 +144,4 @@ def _sentence_starts(table: tables.Table, analyses: Analyses, analysis: Array) -
             while row < len(forms) and (strong[row] or forms[row] in _CLOSERS):
                 row += 1
             starts.append(row)
-    # Stray empty rows miss most full stops, and one after every row is double spacing.
-    stops = {start for start in starts if 0 < start < len(table)}
-    divided = 0 < len(table.breaks) < len(table) - 1 and len(stops.intersection(table.breaks)) >= len(stops) / 3
-    return table.breaks if divided else starts
+    return table.breaks if sentences.believed(table.breaks, starts, len(table)) else starts

@@ -5,7 +5,7 @@ from typing import BinaryIO, NamedTuple
 
 from presto import tagset
 from presto.document import Analysis, Document
-from presto.formats import references, tsv
+from presto.formats import sentences, tsv
 from presto.formats.lines import template, write_tokens
 
 
@@ -24,7 +24,7 @@ def _line(row: Analysis) -> bytes:
 def write(doc: Document, stream: BinaryIO) -> None:
     """Pyrrha gives `token_reference` back unchanged, which ties a correction to its token."""
     stream.write(b"form\tlemma\tPOS\tmorph\tnorm\ttoken_reference\n")
-    write_tokens(stream, doc.analyses.rendered(_line), doc.tagged(), doc.sentences[1:-1], b"\n", references.marked(doc))
+    write_tokens(stream, doc.analyses.rendered(_line), doc.tagged(), doc.sentences[1:-1], b"\n", sentences.marked(doc))
 
 
 def summary(doc: Document) -> Summary:

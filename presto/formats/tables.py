@@ -15,7 +15,7 @@ from presto import notices
 from presto.errors import InputError
 from presto.files import MAX_BYTES, read_bytes, read_text
 from presto.folders import files_in
-from presto.formats import references
+from presto.formats import sentences
 
 SUFFIXES = (".tsv", ".csv", ".tab", ".xlsx", ".xlsm")
 UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
@@ -109,7 +109,7 @@ def read_table(
     table = _collect(body, header, positions)
     for name, at in positions.items():
         if names[at] == "tokenreference" and "form" in positions:
-            table.breaks = references.unmark(table.columns[name], table.columns["form"]) or table.breaks
+            table.breaks = sentences.unmark(table.columns[name], table.columns["form"]) or table.breaks
     return table
 
 

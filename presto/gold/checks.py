@@ -1,6 +1,6 @@
 """Flags tags and lemmas that look mistyped, with their rows and what was probably meant."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from presto import tagset
 from presto.document import Array, Column
 from presto.gold.returned import Sheet
-from presto.gold.votes import Votes, without_diacritics
+from presto.gold.votes import without_diacritics
 
 # No lexicon lists every name, number and foreign word.
 _UNLISTED = {"Np", "Mc", "Xa", "Xe", "NOMpro", "ABR", "ETR", "DETcar", "ADJcar", "PROPN", "NUM", "X"}
@@ -33,12 +33,11 @@ class Problem(NamedTuple):
         return f"{found}; {advice.format(self.suggestion)}" if self.suggestion else found
 
 
-def likely_tagset(tags: Votes) -> str:
-    """More lenient than `tagset.detect`: in a short sheet, two typos must not hide the tagset."""
-    counts = np.bincount(tags.codes.ravel(), minlength=len(tags.values))
-    shares = {name: counts[np.isin(tags.values, known)].sum() for name, known in tagset.TAGS.items()}
-    best = max(shares, key=shares.__getitem__)
-    return best if shares[best] > counts[1:].sum() / 2 else "custom"
+def likely_tagset(sheets: Sequence[Sheet]) -> str:
+    counts = Counter[str]()
+    for tags in (sheet.columns["pos"] for sheet in sheets):
+        counts.update(dict(zip(tags.values, np.bincount(tags.codes).tolist(), strict=False)))
+    return tagset.likeliest(counts)
 
 
 def _plain(word: str) -> str:

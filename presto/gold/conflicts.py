@@ -12,6 +12,7 @@ from presto.gold.journal import Correction, Journal, Misfit
 from presto.gold.merge import Merge
 from presto.gold.votes import FIELDS
 from presto.gold.workbook import write_columns, write_workbook
+from presto.tagset import respelt
 
 FILES = ("conflicts.tsv", "conflicts.xlsx")
 SIGNS = ("place", "agreed")  # the columns that tell this table from an annotator's sheet
@@ -62,7 +63,7 @@ def read_decisions(path: Path, merge: Merge) -> Journal:
             # The place is enough, even if a spreadsheet has turned the form `007` into 7.
             (anchor,) = merge.wording.anchors([anchor.position])
         lemma = unicodedata.normalize("NFC", lemma)
-        journal.corrections.append(Correction(anchor, lemma, pos, merge.tagset, line))
+        journal.corrections.append(Correction(anchor, lemma, respelt(pos, merge.tagset), merge.tagset, line))
     return journal
 
 

@@ -3,6 +3,7 @@
 import heapq
 import json
 import os
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -113,7 +114,7 @@ def read(path: Path) -> Journal:
                 raise InputError(path, cause, 1)
             elif entry.get("text"):
                 journal.text = path.resolve().parent / entry["text"]
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, OverflowError) as error:
             cause = f"not a line of a corrections file ({error}); repair or remove this line"
             raise InputError(path, cause, number) from None
     return journal
@@ -121,8 +122,9 @@ def read(path: Path) -> Journal:
 
 def _correction(row: dict, entry: dict, line: int) -> Correction:
     (before, after), (which, twins) = row["sentence"], row["twin"]
+    left, form, right = (unicodedata.normalize("NFC", str(row[name])) for name in ("left", "form", "right"))
     anchor = Anchor(
-        *(str(row["version"]), int(row["position"]), str(row["left"]), str(row["form"]), str(row["right"])),
+        *(str(row["version"]), int(row["position"]), left, form, right),
         *((int(before), int(after)), int(row["rival"]), (int(which), int(twins))),
     )
     return Correction(anchor, str(row["lemma"]), str(row["pos"]), entry["tagset"], line, str(entry.get("time", "")))

@@ -11,7 +11,7 @@ import numpy as np
 from presto import tagset
 from presto.document import Array, Column, Document
 from presto.errors import InputError
-from presto.formats.references import after_stops
+from presto.formats.sentences import after_stops, believed
 from presto.gold import ids
 from presto.gold.anchors import Wording
 from presto.gold.checks import Problem, likely_tagset, unknown_values
@@ -100,8 +100,16 @@ def merge_sheets(
     """Two annotators must agree unless there is only one sheet. `tags` replaces the tagset's own list."""
     reference = reference or choose_reference(sheets)
     aligned = [realign(reference, sheet) for sheet in sheets]
+    own = likely_tagset(sheets)
+
+    def answers(rows: Sheet, name: str) -> Column:
+        column = rows.columns[name]
+        typed = name == "lemma" or tags
+        return column if typed else Column([tagset.respelt(tag, own) for tag in column.values], column.codes)
+
     votes = {
-        name: Votes.of(len(reference), [(tokens, rows.columns[name]) for tokens, rows, _ in aligned]) for name in FIELDS
+        name: Votes.of(len(reference), [(tokens, answers(rows, name)) for tokens, rows, _ in aligned])
+        for name in FIELDS
     }
     merge = Merge(
         annotator_names([sheet.path for sheet in sheets]),
@@ -109,7 +117,7 @@ def merge_sheets(
         _sentences(reference),
         votes,
         np.ones(len(reference), bool),
-        likely_tagset(votes["pos"]),
+        own,
         {name: reference.columns[name] for name in ("id", "text", "year") if name in reference.columns},
         problems=[problem for *_, problems in aligned for problem in problems],
     )
@@ -167,7 +175,7 @@ def _sentences(sheet: Sheet) -> Array:
         filled = np.flatnonzero(np.array(list(map(bool, numbers.values)))[numbers.codes])
         return np.unique([0, *filled[1:][np.diff(numbers.codes[filled]) != 0].tolist(), len(sheet)])
     starts = after_stops(sheet.columns["form"])
-    if len(starts) / 3 < sheet.breaks.sum() < len(sheet) - 1:
+    if believed(np.flatnonzero(sheet.breaks).tolist(), starts.tolist(), len(sheet)):
         starts = np.flatnonzero(sheet.breaks)
     passages = passage_starts(sheet.columns["id"]) if "id" in sheet.columns else [0]
     return np.unique(np.concatenate([passages, starts, [len(sheet)]]))

@@ -12,6 +12,7 @@ from presto.errors import InputError
 from presto.folders import all_files
 
 if TYPE_CHECKING:
+    from presto.gold.anchors import Wording
     from presto.gold.following import Finder, Lot
     from presto.gold.journal import Journal
 
@@ -80,6 +81,13 @@ class Reviews:
             if owners and owners != [lot.home]:
                 moves.setdefault(lot.home, {})[lot.version] = owners
         return Reviews(self.annotations, moves)
+
+    def of_text(self, name: str, wording: Wording, finder: Finder) -> Reviews:
+        """Enough for one text: what was made on it under another name, and on another under this one."""
+        from presto.gold.following import MOVES
+
+        lots = (lot for lot in self.lots() if lot[:2] != (name, wording.version))
+        return self.followed(finder, (lot for lot in lots if lot.home == name or lot.fit(wording) >= MOVES))
 
     def reviewed(self, texts: Iterable[str]) -> list[str]:
         """Those of the texts that have journals."""

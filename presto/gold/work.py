@@ -21,6 +21,7 @@ from presto.gold.checks import Problem
 from presto.gold.merge import Merge, merge_journals, merge_sheets
 from presto.gold.people import owner
 from presto.gold.returned import Sheet
+from presto.gold.reviewed import with_text
 from presto.gold.votes import FIELDS, HOW, Lemmas
 from presto.gold.workbook import write_columns, write_tsv
 
@@ -68,8 +69,10 @@ def find_work(paths: Sequence[Path], leave_out: Path | None = None) -> Work:
 
 
 def _person(path: Path) -> tuple[Path, str]:
-    """Files of one name in two folders may well be two people's."""
-    return path.absolute().parent, owner(path)
+    """Files of one name in two folders may well be two people's, but not in the folders of one review page."""
+    folder = path.absolute().parent
+    filed = (parent for parent in folder.parents if parent.name == reviews.FOLDER and reviews.is_journal(path))
+    return next(filed, folder), owner(path)
 
 
 def _answers(sheet: Sheet) -> list[list[str]]:
@@ -106,7 +109,7 @@ def _read_sheets(paths: Sequence[Path]) -> tuple[list[Sheet], list[Path]]:
 
 def merge_work(
     work: Work,
-    read_text: Callable[[Sequence[journal.Journal]], Document],
+    read_text: Callable[[Path], Document],
     lemmas: Lemmas | None,
     *,
     quorum: int | None = None,
@@ -114,7 +117,7 @@ def merge_work(
     tags: Collection[str] = (),
     check: bool = True,
 ) -> Merge:
-    """`read_text` gives the text that the journals correct."""
+    """`read_text` reads the text that journals correct."""
     sheets, filled = _read_sheets(work.sheets)
     filled += [path for path in work.decisions if not reviews.is_journal(path)]
     decided = [journal.read(path) for path in work.decisions if reviews.is_journal(path)]
@@ -123,14 +126,14 @@ def merge_work(
     if sheets:
         handed_out = returned.read_sheet(reference) if reference else None
         merge = merge_sheets(sheets, lemmas, quorum=quorum, reference=handed_out, tags=tags, check=check)
+        decisions = [journal.combined(decided)] if decided else []
     elif work.journals or decided:
-        journals = list(map(journal.read, work.journals))
-        doc = read_text([*journals, *decided])
+        doc, journals = with_text([*map(journal.read, work.journals), *decided], read_text, reference)
         doc.tagset = doc.tagset or next((one.tagset for each in journals for one in each.corrections[-1:]), "")
-        merge = merge_journals(doc, journals, lemmas, quorum, _person)
+        merge, decisions = merge_journals(doc, journals, lemmas, quorum, _person), []
     else:
         raise PrestoError(f"nothing to merge: no sheet ({', '.join(tables.SUFFIXES)}) and no journal")
-    merge.decide([*conflicts.agreed_decisions(filled, merge), *([journal.combined(decided)] if decided else [])])
+    merge.decide([*conflicts.agreed_decisions(filled, merge), *decisions])
     return merge
 
 

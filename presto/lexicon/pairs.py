@@ -1,6 +1,7 @@
 """Pairs of an old and a modern spelling, from parallel sentences or from TEI's `orig` and `reg`."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -59,7 +60,8 @@ def word_pairs(paths: Sequence[Path]) -> Counter[tuple[str, str]]:
     for path in (file for given in paths for file in files_in(given, (".tsv", ".txt", ".xml"))):
         lines.update(_choices(path) if path.suffix.lower() == ".xml" else parallel_lines(path))
     pairs: Counter[tuple[str, str]] = Counter()
-    for (old, modern), count in lines.items():
+    for line, count in lines.items():
+        old, modern = (unicodedata.normalize("NFC", side) for side in line)
         forms = [old] if old.isalpha() else tokenize(old).forms.tolist()
         for form, stretch in zip(forms, aligned(forms, modern), strict=True):
             if stretch.strip().isalpha() and re.fullmatch(r"[^\W\d_]+", form):

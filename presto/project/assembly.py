@@ -38,7 +38,7 @@ def _listing(title: str, note: str, messages: list[str], style: str) -> list[pag
 def write_report(parts: Sequence[Path]) -> None:
     problems, warnings = _messages(parts, "problems"), _messages(parts, "warnings")
     sections = [
-        *_listing("Files left out", "These could not be used. All else is done.", problems, "error"),
+        *_listing("Files left out", "These could not be used, or replaced. All else is done.", problems, "error"),
         *stored.sections(parts),
         *_listing("Warnings", "These did not stop the run.", warnings, "notice"),
     ]

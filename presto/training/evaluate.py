@@ -33,7 +33,7 @@ def century(metadata: Metadata) -> str:
 
 def untagged(gold: Document) -> Document:
     """The gold's tokens, with nothing of its annotation."""
-    blank = {"analysis": None, "universal": None, "confidence": None, "tagset": ""}
+    blank = {"analysis": None, "universal": None, "confidence": None, "tagset": "", "given": {}}
     return replace(gold, flags=gold.flags.copy(), analyses=Analyses(), **blank)  # type: ignore[arg-type]
 
 

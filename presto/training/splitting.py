@@ -36,6 +36,7 @@ def selection(document: Document, chosen: Array) -> Document:
         flags=document.flags[tokens],
         texts=[Text(int(tokens.searchsorted(text.start)), text.metadata) for text in document.texts],
         own_ids={},
+        given={},
         columns={},
         rows=None if document.rows is None else document.rows[tokens],
         analysis=document.tagged()[tokens],

@@ -18,7 +18,7 @@ from presto.document import CORRECTED, Array, Column, Document
 from presto.errors import PrestoError
 from presto.gold import journal, reviews, work
 from presto.gold.anchors import Wording
-from presto.gold.following import MOVES, Finder
+from presto.gold.following import Finder
 from presto.gold.ledger import Ledger, journal_path, stamp
 from presto.gold.merge import Merge, merge_journals
 from presto.gold.people import owner
@@ -51,12 +51,7 @@ class OpenText:
 
     @cached_property
     def reviews(self) -> Reviews:
-        """With what was made on this text under another name, and without what was made on another under this one."""
-        filed, own = Reviews(self.annotations), (self.name, self.wording.version)
-        lots = (lot for lot in filed.lots() if lot[:2] != own)
-        return filed.followed(
-            self.finder, (lot for lot in lots if lot.home == self.name or lot.fit(self.wording) >= MOVES)
-        )
+        return Reviews(self.annotations).of_text(self.name, self.wording, self.finder)
 
     @cached_property
     def doubtful(self) -> Array:

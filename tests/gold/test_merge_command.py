@@ -48,7 +48,8 @@ def test_merge_settles_flags_and_lists_conflicts(cli, three, tmp_path):
     assert "luc.tsv:10: unknown lemma 'parlre'; did you mean 'parler'?" in messages
     assert read_gold(tmp_path / "out/gold.tsv").forms.tolist() == FORMS[6:]
     overruled = {(row["annotator"], row["answer"]) for row in rows(tmp_path / "out/differences.tsv")}
-    assert {("anne", "NC"), ("luc", "avoir")} < overruled
+    assert ("luc", "avoir") in overruled
+    assert ("anne", "NC") not in overruled  # it counts as Nc
     assert "Krippendorff" in (tmp_path / "out/report.html").read_text("utf-8")
 
 

@@ -166,6 +166,9 @@ def test_journals_and_sheets_follow_their_text(reviewed, pipeline, cli, visit, c
     assert client.post("/review/api/edit", query_string=who, json=body, headers=ours).status_code == 200
     cli("gold", "correct", "texts", "-o", "out")
     assert ("porte", "portail", "Nc") in table(f"out/{name}.tsv")
+    cli("merge", f"annotations/texts/{name}", "-o", "merged")
+    assert ("porte", "portail", "Nc") in table("merged/merged.tsv")
+    assert "conte/Zoé" not in Path("merged/agreement.tsv").read_text("utf-8")  # she does not vote against herself
 
 
 def test_corrections_of_a_text_that_is_gone_are_named(reviewed, cli):
@@ -212,3 +215,11 @@ def test_a_full_disk_is_told_on_the_page(reviewed, pipeline, visit, monkeypatch)
             f"/review/api/edit?name=conte&annotator={who}", json=body, headers={"Origin": "http://localhost"}
         )
         assert (refused.status_code, "No space left" in refused.json["error"]) == (507, True)
+
+
+def test_a_tag_in_other_letter_case_and_a_stray_empty_row_change_nothing(sheet, merge, tmp_path):
+    rows = [*ROWS, (".", ".", "Fs"), *ROWS]
+    sheet("a", rows), sheet("b", [rows[0], (), ("vit", "voir", "VVC"), *rows[2:]])
+    merged, said = merge()
+    assert (merged, "b.tsv:4: unknown tag 'VVC'" in said) == (rows, True)
+    assert read_table(tmp_path / "out/merged.tsv", ["sentence"]).columns["sentence"] == list("1111222")

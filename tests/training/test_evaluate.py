@@ -117,3 +117,8 @@ def test_the_learning_curve_has_a_row_for_each_size():
     curve = pd.DataFrame({"words": [0, 0, 1000, 1000], "century": ["16", "all"] * 2, "pos": [60.0, 65, 80, 85]})
     cells = lxml.html.fromstring(evaluation.curve_section(curve).html).xpath("//td/text()")
     assert cells == ["0", "60.00", "65.00", "1,000", "80.00", "85.00"]
+
+
+def test_tokens_marked_as_corrected_are_not_shown_to_the_model(pipeline, tmp_path):
+    (tmp_path / "a.conllu").write_text("1\troy\tsire\tNOUN\tNc\t_\t_\t_\t_\tCorrected=Yes\n")
+    assert pipeline.tag(evaluate.untagged(read_gold(tmp_path / "a.conllu")))[0].lemma == "roi"

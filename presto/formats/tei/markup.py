@@ -8,7 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from presto.document import Array, Column
+from presto.document import ID_PREFIX, Array, Column
 from presto.formats.tei.parsing import NAMESPACE, Source
 from presto.tokenizer import code_points
 
@@ -86,9 +86,21 @@ class Markup:
         tags, offsets = self._values(name)
         return tags[np.array(list(map(re.compile(start).match, repeat(self.plain), offsets.tolist())), bool)]
 
-    def attribute(self, name: str) -> dict[int, str]:
-        """The value of the attribute, for each tag that has it."""
+    @cached_property
+    def our_ids(self) -> Array:
+        """For each tag, whether its identifier is one that presto gave."""
+        tags, offsets = self._values("xml:id")
+        for at, letter in enumerate(ID_PREFIX):
+            kept = self.points.take(offsets + at, mode="clip") == ord(letter)
+            offsets, tags = offsets[kept], tags[kept]
+        return np.bincount(tags, minlength=len(self)) > 0
+
+    def attribute(self, name: str, among: Array | None = None) -> dict[int, str]:
+        """The value of the attribute, for each tag that has it, or each of the tags `among`."""
         (tags, offsets), plain = self._values(name), self.plain
+        if among is not None:
+            wanted = np.isin(tags, among)
+            tags, offsets = tags[wanted], offsets[wanted]
         values = (unescape(plain[start : plain.index('"', start)]) for start in offsets.tolist())
         return dict(zip(tags.tolist(), values, strict=True))
 

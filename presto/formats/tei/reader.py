@@ -57,6 +57,21 @@ def _with_parts(tokens: Array, tags: Array, next_parts: dict[int, int]) -> tuple
     return np.insert(tokens, places, owners), np.insert(tags, places, parts)
 
 
+def _own_ids(elements: Elements, tokens: Array, tags: Array) -> dict[int, str]:
+    """The identifiers of these tokens, but for those that their numbers would give them anyway."""
+    markup, places = elements.markup, elements.tags.searchsorted(tags)
+    usual = (
+        markup.our_ids[tags]
+        & (elements.numbers[places] == tokens + 1)
+        & (elements.starts[places] == markup.starts[tags])
+    )
+    tokens, tags = tokens[~usual], tags[~usual]
+    identifiers = markup.attribute("xml:id", tags)
+    return {
+        token: identifiers[tag] for token, tag in zip(tokens.tolist(), tags.tolist(), strict=True) if tag in identifiers
+    }
+
+
 def _kinds(found: _Found, elements: Elements) -> tuple[Array, Array]:
     """The tokens that are elements, and the kind of each: that of its first part, unless another is corrected."""
     corrected = elements.having([kind.corrected for kind in elements.kinds])[found.elements]
@@ -92,8 +107,6 @@ class _Reader:
             pieces, present = pieces[present], np.arange(len(present))
 
         glued = structure.spacing(markup, tokens.glued, tokens.sentences, present, pieces[present])
-        identifiers = markup.attribute("xml:id") if len(present) else {}
-        listed = zip(present.tolist(), pieces[present].tolist(), strict=True)
         document = Document(
             str(self.path),
             tokens.forms,
@@ -101,7 +114,7 @@ class _Reader:
             flags[pieces] | glued * np.uint8(GLUED),
             self._texts(markup, tokens.sentences, pieces),
             place(source, markup, tokens, offsets),
-            {token: identifiers[tag] for token, tag in listed if tag in identifiers},
+            _own_ids(elements, present, pieces[present]),
             structure.locations(markup, pieces),
         )
         if names:

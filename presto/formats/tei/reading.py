@@ -1,22 +1,19 @@
 """The reading text of a document: which pieces are read, in what order, and what each tag means for words."""
 
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import FOREIGN, ID_PREFIX, NOTE, Array, spread
+from presto.document import FOREIGN, NOTE, Array, spread
 from presto.formats import breaks
-from presto.formats.tei import settings
-from presto.formats.tei.elements import INSTRUCTION
+from presto.formats.tei import existing, settings
 from presto.formats.tei.markup import ALIEN, REMARK, Markup
 from presto.formats.tei.settings import ReadingSettings
-from presto.tokenizer import BREAK, CLOSE, LETTER, OPEN, code_points, from_code_points
+from presto.tokenizer import BREAK, CLOSE, LETTER, OPEN, from_code_points
 
 _FRENCH = re.compile(r"(?i)(fr[aemo]?|french|fran[cç]ais|und|mul|)([-_].*)?")
 _BETWEEN_LETTERS = re.compile(f"{LETTER}[-‐]{LETTER}")
-_ADDED_ID = re.compile(r'<\?presto added="[^"]*xml:id')
 GLYPH_SPACE = "\U0010fffd"  # a private-use character, which the tokenizer takes for a letter
 _ENTITIES = {ord("a"): ("&", 4), ord("l"): ("<", 3), ord("g"): (">", 3), ord("#"): (" ", 4)}
 
@@ -26,15 +23,6 @@ class ReadingText(NamedTuple):
     offsets: Array  # where each character stands in the XML
     flags: Array  # of each piece
     next_parts: dict[int, int]  # from the opening tag of a part of a word to that of the next
-
-
-def _tagged_by_us(markup: Markup) -> Array:
-    """For each tag, whether it has an identifier of ours, or follows an instruction of ours."""
-    found = np.zeros(len(markup), bool)
-    found[markup.having("xml:id", ID_PREFIX)] = True
-    for tag in np.flatnonzero(markup.named([REMARK])).tolist():
-        found[tag + 1] |= markup.xml.startswith(INSTRUCTION, markup.starts[tag])
-    return found
 
 
 def _unread_branches(markup: Markup, preferred: tuple[str, ...], tagged: bool) -> Array:
@@ -58,57 +46,11 @@ def _unread_branches(markup: Markup, preferred: tuple[str, ...], tagged: bool) -
         if not markup.plain[markup.ends[children[at]] : markup.starts[markup.partner[children[at]]]].strip():
             rank[at] = len(order) + 1
     if tagged:
-        words = _tagged_by_us(markup).cumsum()
+        words = existing.tagged_by_us(markup).cumsum()
         rank[words[markup.partner[children]] > words[children]] -= len(order) + 2
     by_rank = np.lexsort((rank, parents))
     unread[children[by_rank[1:]][np.diff(parents[by_rank]) == 0]] = True
     return unread
-
-
-def _joining(markup: Markup) -> Array:
-    """The tags that say that the word goes on."""
-    signs = [("break", 'no"'), ("rend", '[^"]*hyph'), ("type", '(?:inWord|worddiv)"')]
-    return np.concatenate([markup.having(*sign) for sign in signs])
-
-
-def _hyphens(markup: Markup) -> Array:
-    """The opening tags of the `pc` elements whose hyphen is said to be inside a word."""
-    tokens = markup.named(["w", "pc"]) & markup.opens
-    if not tokens.any():
-        return np.zeros(0, int)
-    after_parts = markup.partner[markup.having("part", '[IM]"')] + 1
-    candidates = np.concatenate([_joining(markup) - 2, after_parts])
-    signs = np.flatnonzero(tokens)[np.isin(markup.points[markup.ends[tokens]], code_points(breaks.JOINERS))]
-    weak = np.append(markup.having("force", 'weak"'), signs)
-    tagged = _tagged_by_us(markup)  # what has been tagged is a token
-    found = [
-        tag
-        for tags, pattern in [(candidates, r"[-‐¬\xad]</[^>]*>\s*<"), (weak, r"[-‐¬\xad]</")]
-        for tag in tags[tokens[tags] & ~tagged[tags]].tolist()
-        if re.compile(pattern).match(markup.plain, markup.ends[tag])
-    ]
-    return np.unique(np.array(found, int))
-
-
-def _existing_tokens(markup: Markup, hyphens: Array) -> Array:
-    """The tags of the outermost `w` and `pc` elements, but for `hyphens`."""
-    tokens = markup.named(["w", "pc"]) & (markup.opens | markup.closes) & ~hyphens
-    return tokens & (markup.within(tokens) == markup.opens) if tokens.any() else tokens
-
-
-def _next_parts(markup: Markup, tokens: Array, read: Array, stream: Array) -> dict[int, int]:
-    """A part goes on in the next token of its note or main text, if no word stands between them."""
-    parts = markup.attribute("part") if tokens.any() else {}
-    openings = np.flatnonzero(tokens & markup.opens & read)
-    links, ours = {}, set(markup.having("prev", f"#{ID_PREFIX}").tolist() if parts else ())
-    for tag, following in pairwise(openings[stream[openings].argsort(kind="stable")].tolist() if parts else ()):
-        if following in ours and parts.get(tag) in ("I", "M"):
-            links[tag] = following
-        elif parts.get(tag) in ("I", "M") and parts.get(following) in ("M", "F") and stream[tag] == stream[following]:
-            between = (at for at in range(markup.partner[tag], following) if read[at] and stream[at] == stream[tag])
-            if not any(re.search(r"\w", markup.plain[markup.ends[at] : markup.starts[at + 1]]) for at in between):
-                links[tag] = following
-    return links
 
 
 def _marks(markup: Markup, skipped: Array, notes: Array, tokens: Array, inline: Array) -> Array:
@@ -122,28 +64,11 @@ def _marks(markup: Markup, skipped: Array, notes: Array, tokens: Array, inline: 
     marks[markup.named([REMARK])] = 0
     lines, pages = markup.named(settings.LINE_ENDS), markup.named(settings.PAGE_TURNS)
     marks[lines], marks[pages] = ord(breaks.LINE), ord(breaks.PAGE)
-    for found, mark in [(_joining(markup), breaks.JOIN), (markup.having("break", 'yes"'), breaks.EDGE)]:
+    for found, mark in [(existing.joining(markup), breaks.JOIN), (markup.having("break", 'yes"'), breaks.EDGE)]:
         marks[found[(lines | pages)[found]]] = ord(mark)
     marks[notes] = np.where(markup.opens[notes], ord(BREAK), ord(breaks.PAGE))
     marks[tokens] = np.where(markup.opens[tokens], ord(OPEN), ord(CLOSE))
     return marks
-
-
-def _join_parts(markup: Markup, marks: Array, tokens: Array, next_parts: dict[int, int], stream: Array) -> Array:
-    """Makes one token of each word's parts. Gives, for each piece, whether it is inside a token of ours.
-
-    Our parts are read as the source was, so that a hyphen between them is kept or dropped alike.
-    """
-    ours = np.zeros(len(markup), bool)
-    ours[markup.having("xml:id", ID_PREFIX)] = True
-    # Another's element may have its identifier from us too, and then an instruction before it says so.
-    for tag in np.flatnonzero(ours[1:] & markup.named([REMARK])[:-1]).tolist():
-        ours[tag + 1] = not _ADDED_ID.match(markup.xml, markup.starts[tag])
-    inside = markup.within(ours & tokens) > 0
-    for tag, following in next_parts.items():
-        marks[markup.partner[tag]], marks[following] = 0, 0 if ours[following] else ord(breaks.JOIN)
-        inside[tag:following] |= ours[following] & (stream[tag:following] == stream[tag])
-    return inside
 
 
 def _foreign(markup: Markup) -> Array:
@@ -163,7 +88,7 @@ def reading_text(
     markup: Markup, chosen: ReadingSettings, plausibility: breaks.Plausibility, *, tagged: bool = False
 ) -> ReadingText:
     """`tagged` reads the branches that presto tagged, whichever they are."""
-    hyphens = _hyphens(markup)
+    hyphens = existing.hyphens_in_words(markup)
     read = _read(markup, chosen, plausibility, tagged, hyphens)
     # One that turns out to stand in no word is a token after all.
     places = np.flatnonzero(np.isin(read.offsets, markup.ends[hyphens])).tolist() if len(hyphens) else []
@@ -178,7 +103,7 @@ def _read(
 ) -> ReadingText:
     hyphens = np.zeros(len(markup), bool)
     hyphens[in_words] = hyphens[in_words + 1] = True
-    tokens = _existing_tokens(markup, hyphens)
+    tokens = existing.token_tags(markup, hyphens)
     notes = markup.named(chosen.notes)
     skipped = markup.named([*chosen.skip, *settings.NEVER_TEXT, ALIEN]) | (notes & (markup.within(tokens) > 0))
     if (marks_of_abbreviation := np.flatnonzero(markup.named(["am"]) & markup.opens)).size:
@@ -196,8 +121,8 @@ def _read(
     for note in np.flatnonzero(notes & markup.opens).tolist():
         stream[note : markup.partner[note]] = note
     pieces = pieces[stream[pieces].argsort(kind="stable")]
-    next_parts = _next_parts(markup, tokens, read, stream)
-    inside = _join_parts(markup, marks, tokens, next_parts, stream) if tokens.any() else None
+    next_parts = existing.next_parts_of(markup, tokens, read, stream)
+    inside = existing.join_parts(markup, marks, tokens, next_parts, stream) if tokens.any() else None
     marked = marks[pieces] > 0
     sizes = markup.starts[pieces + 1] - markup.ends[pieces]
     # Indentation directly inside these is not text.

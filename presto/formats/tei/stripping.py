@@ -14,7 +14,7 @@ from presto.formats.tei.markup import Markup
 from presto.formats.tei.parsing import Source, load
 
 LABEL = "Tagged and lemmatised by presto (model: {}; tagset: {})"
-POINTER = re.compile(rf'(?<! prev=")(?<! next=")#{ID_PREFIX}(\d{{1,9}})')  # someone's, to a token of ours
+POINTER = re.compile(rf'#(?<! prev="#)(?<! next="#){ID_PREFIX}(\d{{1,9}})')  # someone's, to a token of ours
 
 _LABEL = re.compile(re.escape(LABEL).replace(r"\{\}", "(.*?)").replace(r"\ ", r"\s+"), re.S)
 _INFO = re.compile(rf'<([\w.-]+:|)appInfo xml:id="{ID_PREFIX}info">.*?</\1appInfo>', re.S)
@@ -63,8 +63,7 @@ class Tagged:
             element = elements.whole(at)._replace(corrected=elements.kinds[elements.codes[at]].corrected)
             texts.append(element.written(elements.numbers[at]) if kept[at] else element.undone())
         # An element of ours that someone has emptied has one tag, and is no token.
-        emptied = markup.having("xml:id", rf"{ID_PREFIX}\d")
-        emptied = emptied[(markup.named(["w", "pc"]) & ~markup.opens)[emptied]]
+        emptied = np.flatnonzero(markup.our_ids & markup.named(["w", "pc"]) & ~markup.opens)
         removed = np.append(markup.partner[elements.tags[gone]], emptied)
         starts = np.concatenate([elements.starts[changed], elements.starts[gone], markup.starts[removed]])
         ends = np.concatenate([elements.ends[changed], elements.ends[gone], markup.ends[removed]])

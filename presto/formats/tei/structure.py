@@ -11,7 +11,11 @@ def sentence_ids(markup: Markup, notes: tuple[str, ...]) -> Column | None:
     sentences = markup.named(["s"]) & markup.opens
     if not sentences.any():
         return None
-    identifiers = markup.attribute("id") | markup.attribute("xml:id")
+    # TEI P4 has `id`, which some providers use to count the sentences of each speech.
+    plain = markup.attribute("id", np.flatnonzero(sentences))
+    identifiers = (plain if len(set(plain.values())) == len(plain) else {}) | markup.attribute(
+        "xml:id", np.flatnonzero(sentences)
+    )
     tags = np.flatnonzero(sentences | (markup.named(notes) & markup.opens)).tolist()
     names = Column.of(["", *(identifiers.get(tag, "") if sentences[tag] else "" for tag in tags)])
     codes = np.zeros(len(markup), np.int32)

@@ -93,6 +93,7 @@ def test_a_sentence_has_the_identifier_of_its_s(pipeline, saved):
     document = pipeline.read(saved("<p><s xml:id='s1'>Oh! Il<note>Qui?</note> dort.</s> <s>Oui. Non.</s></p>"))
     assert document.sentences.tolist() == [0, 5, 7, 9, 11]
     assert [document.columns["sent_id"][at] for at in (0, 5, 7)] == ["s1", "", ""]
+    assert "sent_id" not in pipeline.read(saved("<p><s id='1'>Oui.</s></p><p><s id='1'>Non.</s></p>")).columns
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
-"""Sentence bounds that outlast Pyrrha, which drops blank rows but gives each token's reference back.
+"""Where the sentences of a table start: at its blank rows, or else after . ! and ?.
 
-A sentence starts after . ! or ?. Where that is wrong, the token's reference has a suffix that says so.
+Pyrrha drops blank rows but gives each token's reference back. So where punctuation misleads, a suffix there says so.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -32,3 +34,12 @@ def unmark(references: list[str], forms: list[str]) -> list[int] | None:
         (starts.add if references[row].endswith(STARTS) else starts.discard)(row)
         references[row] = references[row].rpartition(".")[0]
     return sorted(starts - {0})
+
+
+def believed(breaks: Sequence[int], stops: Sequence[int], rows: int) -> bool:
+    """Whether a table's blank rows are its sentence bounds, given the rows that follow strong punctuation.
+
+    Stray ones miss most full stops, and one after every row is double spacing.
+    """
+    inner = {stop for stop in stops if 0 < stop < rows}
+    return 0 < len(breaks) < rows - 1 and len(inner.intersection(breaks)) >= len(inner) / 3
