@@ -33,8 +33,8 @@ def century(metadata: Metadata) -> str:
 
 def untagged(gold: Document) -> Document:
     """The gold's tokens, with nothing of its annotation."""
-    blank = {"analysis": None, "universal": None, "confidence": None, "tagset": "", "given": {}}
-    return replace(gold, flags=gold.flags.copy(), analyses=Analyses(), **blank)  # type: ignore[arg-type]
+    blank = {"analysis": None, "universal": None, "confidence": None, "tagset": ""}
+    return replace(gold, flags=gold.flags.copy(), analyses=Analyses(), given={}, **blank)  # type: ignore[arg-type]
 
 
 def pipeline_for(model: Model, tags: str) -> Pipeline:

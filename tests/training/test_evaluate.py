@@ -6,6 +6,7 @@ from scipy import stats
 
 from presto.document import Analysis, Document
 from presto.errors import PrestoError
+from presto.formats.gold import read_gold
 from presto.report import evaluation
 from presto.training import errors, evaluate, overlap, statistics
 
