@@ -38,7 +38,8 @@ gold: gold                # corrected samples, to measure accuracy and to train 
 
 training:
   # none: tag with `model`. corpus: train one model on all of gold/. periods: train one for each period that
-  # has gold, and use it for that period's texts. A model is kept only where it beats `model`.
+  # has gold, and use it for that period's texts. A model is used only where it beats `model`
+  # by more than chance.
   adapt: none
   engine: presto       # or treetagger, which is always trained from scratch
   from_scratch: false  # true: do not start from `model`
