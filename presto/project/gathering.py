@@ -38,7 +38,7 @@ def write_side_files(settings: Settings, figures: Mapping[str, Any]) -> None:
     for format, suffix in ((each, exports.EXPORTS[each].suffix) for each in settings.exports):
         summaries = {name + suffix: noted["summaries"][format] for name, noted in figures.items()}
         files |= {layout.EXPORTS / format / name: each for name, each in exports.side_files(format, summaries).items()}
-    keeping.remove_unedited(state.checksums(state.read(_SIDE_FILES).get("files", {})))
+    keeping.remove_unedited(state.checksums(state.read(_SIDE_FILES).get("files", {}), _SIDE_FILES))
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
             notices.warn(keeping.copy_aside(path, [path]))

@@ -6,6 +6,7 @@ The tagged texts are not its outputs: one that was edited stays where it is.
 
 import shutil
 from collections.abc import Iterable, Mapping
+from math import inf
 from pathlib import Path
 
 from presto.files import atomic
@@ -38,11 +39,23 @@ def copy_aside(output: Path, files: Iterable[Path]) -> str:
     return f"{output} is made again, and what was edited or added in it is kept in {copy}"
 
 
+def _former_notes(outputs: Iterable[Path]) -> dict[str, dict[str, str]]:
+    """Of its other results, a file that is newer than every log counts as edited."""
+    if not (lists := state.read(_FORMER_NOTES)):
+        return {}
+    ended = max((log.stat().st_mtime for log in layout.LOGS.rglob("*")), default=inf)
+    notes = {
+        str(output): {file: each for file, each in _contents(output).items() if Path(file).stat().st_mtime <= ended}
+        for output in outputs
+    }
+    return notes | {name: {name: each} for name, each in lists.items()}
+
+
 def keep_edits(outputs: Iterable[str]) -> list[str]:
     """For the outputs that a run is about to replace. Gives what to tell the user."""
-    notes = state.read(_NOTES) or {name: {name: each} for name, each in state.read(_FORMER_NOTES).items()}
-    messages = []
-    for output in _watched(outputs):
+    watched, messages = _watched(outputs), []
+    notes = state.read(_NOTES) or _former_notes(watched)
+    for output in watched:
         if (written := notes.pop(str(output), None)) is not None:
             edited = [Path(file) for file, now in _contents(output).items() if written.get(file) != now]
             messages += [copy_aside(output, edited)] if edited else []

@@ -63,7 +63,10 @@ class Shard:
 
     def entries(self) -> dict[str, Entry]:
         stored = state.read(self.ledger).items()
-        return {name: Entry(key, models, state.checksums(files), error) for name, (key, models, files, error) in stored}
+        return {
+            name: Entry(key, models, state.checksums(files, self.ledger), error)
+            for name, (key, models, files, error) in stored
+        }
 
     def write_entries(self, entries: Mapping[str, Entry]) -> None:
         state.write(self.ledger, dict(sorted(entries.items())))

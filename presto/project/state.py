@@ -21,6 +21,9 @@ def write(path: Path, entries: dict[str, Any]) -> None:
     write_text(path, json.dumps({"version": VERSION, "entries": entries}, separators=(",", ":")))
 
 
-def checksums(files: dict[str, str] | list[str]) -> dict[str, str]:
-    """Release 0.1.0 noted the names of its outputs alone."""
-    return files if isinstance(files, dict) else dict.fromkeys(files, "")
+def checksums(files: dict[str, str] | list[str], notes: Path) -> dict[str, str]:
+    """Release 0.1.0 noted the names of its outputs alone, after writing them: one newer than `notes` was edited."""
+    if isinstance(files, dict):
+        return files
+    noted = notes.stat().st_mtime_ns
+    return {name: "edited" * (Path(name).exists() and Path(name).stat().st_mtime_ns > noted) for name in files}

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from presto.files import SHIPPED_MODEL
 from presto.formats import parquet
 from presto.gold import journal
 from presto.gold.anchors import Wording
-from presto.project import config, gathering, reporting, shards, tagging
+from presto.project import config, gathering, reporting, shards, state, tagging
 from presto.report import stored
 
 
@@ -204,6 +205,20 @@ def test_an_edited_output_stays_until_the_user_insists(update):
         assert (output.read_bytes(), "Valmont" in documents()["lettre"].forms.values) == (mine, True)
     tagging.tag_batch(config.load(), {"": "default"}, 0, 1, force=True)
     assert (shards.all_errors(), b"Valmont" in output.read_bytes(), update()) == ([], True, 0)
+
+
+def test_an_output_of_the_first_release_that_was_edited_stays(update):
+    update()
+    for ledger in Path("results/.state/ledgers").iterdir():
+        entries = state.read(ledger).items()
+        state.write(ledger, {name: ["0.1.0", models, list(files), ""] for name, (_, models, files, _) in entries})
+    edited, other = Path("results/tagged/lettre.xml"), Path("results/tagged/voyage.xml")
+    for path, seconds in [(edited, 60), (other, -60)]:
+        path.write_text("as it was")
+        os.utime(path, (time.time() + seconds,) * 2)
+    update()
+    assert [error.split(":")[0] for error in shards.all_errors()] == [str(edited)]
+    assert (edited.read_text(), "<w " in other.read_text("utf-8")) == ("as it was", True)
 
 
 def test_an_edited_output_outlasts_its_text_and_as_a_text_keeps_its_edits(update):
