@@ -1,13 +1,15 @@
 """Tags many files, on one core or several. A bad file is reported and the others are finished."""
 
+import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from presto import outputs
+from presto import notices, outputs
 from presto.document import Document
 from presto.errors import InputError
+from presto.folders import all_files, name_unread
 from presto.formats import exports
 from presto.formats.inputs import find_inputs, identifiers, kind_of
 from presto.outputs import Record, Written
@@ -15,7 +17,8 @@ from presto.pipeline import Pipeline
 from presto.progress import track
 from presto.workers import Lost, in_parallel
 
-TEXTS = "texts"  # the kind of output that a tagged text is, in any format
+# Kinds of output, in any format. A corrected text replaces a tagged one, but not the other way round.
+TEXTS, CORRECTED_TEXTS = "texts", "corrected texts"
 _GROUP_BYTES = 1 << 18  # small files are read together, up to this size
 
 
@@ -77,7 +80,15 @@ def _export(pipeline: Pipeline, job: Job, document: Document, force: bool) -> Wr
         checksum = outputs.write(job.output, partial(exports.write, document, job.format), job.known, force)
     except InputError as error:
         return error
-    return Written(TEXTS, checksum, {job.format: exports.summary(document, job.format)})
+    note = {job.format: exports.summary(document, job.format), "input": _seen_from(job.output, job.path)}
+    return Written(TEXTS, checksum, note)
+
+
+def _seen_from(output: Path, path: Path) -> str:
+    try:
+        return os.path.relpath(path.resolve(), output.parent.resolve())
+    except ValueError:  # on another drive
+        return str(path.resolve())
 
 
 def _exported(folder: Path, format: str | None) -> dict[str, object]:
@@ -125,9 +136,18 @@ def tag_files(
     try:
         if options.format and (files := exports.side_files(options.format, _exported(folder, options.format))):
             outputs.write_files(folder, files, "side files", options.force)
+            _name_unlisted(folder, options.format, jobs)
     except InputError as error:
         found.append(error)
     return len(jobs), found
+
+
+def _name_unlisted(folder: Path, format: str, jobs: Sequence[Job]) -> None:
+    suffix, inputs = exports.EXPORTS[format].suffix, {job.path.resolve() for job in jobs}
+    listed = {folder / name for name in _exported(folder, format)}
+    others = (path for path in all_files(folder) if path.suffix == suffix and path not in listed)
+    cause = f"the side files list only what presto has recorded as exported here in {format}; export its text again"
+    name_unread((path for path in others if path.resolve() not in inputs), cause)
 
 
 def _record(
@@ -139,7 +159,11 @@ def _record(
         try:
             if isinstance(result, InputError):
                 raise result
-            records[job.output.parent].add({job.output.name: result})
+            record = records[job.output.parent]
+            former = (record.files.get(job.output.name, result).note or {}).get("input", result.note["input"])
+            if former != result.note["input"] and (other := job.output.parent.resolve() / former).exists():
+                notices.warn(f"{job.output} was made from {os.path.normpath(other)}, and is now made from {job.path}")
+            record.add({job.output.name: result})
         except InputError as error:
             faults[job] = error
     return faults

@@ -74,6 +74,7 @@ class Given(NamedTuple):
     pos: str | None = None
     morph: str | None = None
     norm: str | None = None
+    upos: str | None = None  # where a file has a UD tag beside `pos`
 
 
 class Analyses:

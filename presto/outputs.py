@@ -72,9 +72,9 @@ class Record:
         # Mostly of files that were since replaced, or with a last line that the next would be glued to.
         self._untidy = len(lines) > 3 * len(self.files) or content[-1:] not in (b"", b"\n")
 
-    def known(self, name: str, kind: str) -> str | None:
+    def known(self, name: str, *kinds: str) -> str | None:
         written = self.files.get(name)
-        return written.checksum if written and written.kind == kind else None
+        return written.checksum if written and written.kind in kinds else None
 
     def add(self, files: Mapping[str, Written]) -> None:
         new = {name: each for name, each in files.items() if json.dumps(each) != json.dumps(self.files.get(name))}

@@ -107,7 +107,6 @@ def correct(
 
     from presto import batch, formats, load, notices, outputs
     from presto.document import CORRECTED
-    from presto.files import atomic
     from presto.formats.inputs import kind_of
     from presto.gold import corrections, ids, rounds
     from presto.gold.following import Finder
@@ -123,6 +122,7 @@ def correct(
     reviews = Reviews(annotations or Path("annotations")).followed(finder)
     for message in [*reviews.unapplied(texts), *reviews.unread()]:
         notices.warn(message)
+    records = cache(outputs.Record)
     with TemporaryDirectory() as temporary:
         for problem in rounds.anchor_rounds(merged or [], finder, Path(temporary)):
             print(problem, file=sys.stderr)
@@ -136,9 +136,11 @@ def correct(
                 for each in (Reviews(Path(temporary)), reviews):
                     for misfit in corrections.apply(doc, each, name, lemmas):
                         print(misfit, file=sys.stderr)
-                with outputs.staged_file(target, batch.TEXTS, force) as staged, atomic(staged) as stream:
-                    formats.write(doc, format, stream)
-                print(f"{target}\t{int((doc.flags & CORRECTED > 0).sum())} corrected")
+                record, count = records(target.parent), int((doc.flags & CORRECTED > 0).sum())
+                known = record.known(target.name, batch.TEXTS, batch.CORRECTED_TEXTS)
+                checksum = outputs.write(target, partial(formats.write, doc, format), known, force)
+                record.add({target.name: outputs.Written(batch.CORRECTED_TEXTS if count else batch.TEXTS, checksum)})
+                print(f"{target}\t{count} corrected")
             except InputError as error:
                 faults += 1
                 print(f"presto: {error}", file=sys.stderr)

@@ -10,7 +10,7 @@ import numpy as np
 
 from presto import tagset
 from presto.document import GLUED, NOTE, Analysis, Array, Document
-from presto.formats.conllu_reader import CORRECTED_MARK, read
+from presto.formats.conllu_reader import CHECKS, CORRECTED_MARK, check, read
 from presto.formats.lines import described
 
 __all__ = ["read", "write"]
@@ -23,6 +23,7 @@ class _Token(NamedTuple):
     form: str
     words: list[str]  # fields FORM to FEATS of each
     misc: str
+    check: str
 
 
 def _field(text: str) -> str:
@@ -64,7 +65,8 @@ def _token(universal: Analysis, own: Analysis) -> _Token:
         for (form, lemma, tag), feats in zip(words, features, strict=True)
     ]
     misc = f"Norm={_misc_value(own.norm)}" if own.norm else ""
-    return _Token(_field(own.form), fields, misc + f"|{CORRECTED_MARK}" * (own.origin == "corrected"))
+    misc += f"|{CORRECTED_MARK}" * (own.origin == "corrected")
+    return _Token(_field(own.form), fields, misc, check(fields, own.norm and _field(own.norm)))
 
 
 def _tokens(doc: Document) -> tuple[list[_Token], Array]:
@@ -119,7 +121,7 @@ def _miscs(ours: str, others: str, words: int) -> list[str]:
 def _sentence(doc: Document, start: int, tokens: list[_Token], glued: list[bool]) -> str:
     tree, own_ids, others = _tree(doc, start, tokens), doc.own_ids, doc.columns.get("misc")
     text, lines, number = [], [], 0
-    for at, ((form, words, misc), is_glued) in enumerate(zip(tokens, glued, strict=True), start):
+    for at, ((form, words, misc, _), is_glued) in enumerate(zip(tokens, glued, strict=True), start):
         text.append(form if is_glued else f"{form} ")
         if is_glued:
             misc += "|SpaceAfter=No"
@@ -133,7 +135,8 @@ def _sentence(doc: Document, start: int, tokens: list[_Token], glued: list[bool]
             link = tree[number] if tree else "_\t_"
             number += 1
             lines.append(f"{number}\t{word}\t{link}\t_\t{misc}\n")
-    return f"# text = {''.join(text).rstrip()}\n{''.join(lines)}\n"
+    checks = "".join([token.check for token in tokens])
+    return f"# text = {''.join(text).rstrip()}\n# {CHECKS} = {checks}\n{''.join(lines)}\n"
 
 
 def write(doc: Document, stream: BinaryIO) -> None:

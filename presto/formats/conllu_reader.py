@@ -1,8 +1,10 @@
 """CoNLL-U as input. Tokens are those of the text: a contraction is one token, its words joined."""
 
+import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 
@@ -14,10 +16,11 @@ from presto.formats import dates
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
 CORRECTED_MARK = "Corrected=Yes"
+CHECKS = "presto_checks"  # a sentence's comment, by which an edit made by hand is found
 
 # What an export writes afresh. Any other value or comment is someone else's, and is passed on.
 _OUR_VALUES = ("Norm=", "SpaceAfter=No", "TokenId=", CORRECTED_MARK)
-_OUR_COMMENTS = re.compile(r"#\s*(?:(?:sent_id|text|meta::[^=]*)\s*=|note = yes$)")
+_OUR_COMMENTS = re.compile(rf"#\s*(?:(?:sent_id|text|{CHECKS}|meta::[^=]*)\s*=|note = yes$)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _ESCAPE = re.compile(r"\\([p\\])")
 
@@ -54,10 +57,12 @@ def read_tagged(path: str | Path) -> Document:
     doc.rows = np.array([line for line, _, _ in tokens], np.int32)
     doc.flags[[("SpaceAfter=No" in fields[MISC]) for _, fields, _ in tokens]] = GLUED
     doc.flags |= np.array([each.get("note") == "yes" for each in values]).repeat(sizes) * np.uint8(NOTE)
+    edited = [each for found, (_, s) in zip(values, sentences, strict=True) for each in _edited(s, found.get(CHECKS))]
     for at, (_, fields, words) in enumerate(tokens):
-        if CORRECTED_MARK in fields[MISC]:
+        if edited[at] or CORRECTED_MARK in fields[MISC]:
             row = doc[at]
-            doc.given[at] = Given("corrected", row.lemma, words[0][XPOS].strip("_") or row.pos, None, row.norm)
+            pos = words[0][XPOS].strip("_") or row.pos
+            doc.given[at] = Given("corrected", row.lemma, pos, row.morph, row.norm, row.pos)
         if (own := _misc(fields, "TokenId")) and own != f"{ID_PREFIX}{at + 1}":
             doc.own_ids[at] = own
     opening = np.isin(doc.sentences[:-1], [text.start for text in doc.texts]).tolist()
@@ -72,6 +77,19 @@ def read_tagged(path: str | Path) -> Document:
         for name, position in [("head", HEAD), ("relation", DEPREL)]:
             doc.columns[name] = Column.of("+".join([word[position] for word in t[2]]) for t in tokens)
     return doc
+
+
+def check(words: Iterable[str], norm: str) -> str:
+    """Four hexadecimal digits for a token, from the fields FORM to FEATS of its words."""
+    return format(crc32("\t".join([*words, norm]).encode()) & 0xFFFF, "04x")
+
+
+def _edited(tokens: list[Token], checks: str | None) -> list[bool]:
+    if checks is None:
+        return [False] * len(tokens)
+    then = re.findall("....", checks)
+    now = [check(("\t".join(word[FORM:HEAD]) for word in words), _misc(line, "Norm")) for _, line, words in tokens]
+    return list(map(operator.ne, now, then)) if len(now) == len(then) else [each not in then for each in now]
 
 
 def _values(comments: list[str]) -> dict[str, str]:

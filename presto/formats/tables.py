@@ -7,9 +7,12 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from presto import notices
 from presto.errors import InputError
@@ -238,30 +241,33 @@ def _unescape(rows: Rows) -> None:
 
 
 def _workbook_rows(path: Path, required: Sequence[str]) -> Rows:
-    """The first sheet that has the columns, else the first sheet."""
+    """The first sheet that has the columns, else the first sheet. A later one that has them too is named."""
     content = io.BytesIO(read_bytes(path))
-    first: Rows | None = None
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(content).infolist()) > MAX_BYTES:
             raise InputError(path, f"unpacks to more than the limit of {MAX_BYTES >> 20} MB")
         with warnings.catch_warnings(action="ignore"):  # about styles and validations, which we do not read
-            for rows in _sheets(content):
-                if _header_row(rows, required) is not None:
-                    return rows
-                first = first or rows
+            tabs = _sheets(content)
+            tops = {name: list(islice(rows(), HEADER_ROWS)) for name, rows in tabs.items()}
+            fitting = [name for name, top in tops.items() if _header_row(top, required) is not None]
+            for name in fitting[1:]:
+                notices.warn(f"{path}: the tab {name!r} is not read, only {fitting[0]!r}; put the one to read first")
+            return list(tabs[fitting[0]]()) if fitting else next(filter(None, tops.values()), [])
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file
         raise InputError(path, f"not a readable .xlsx workbook ({error})") from None
-    return first or []
 
 
-def _sheets(content: io.BytesIO) -> Iterator[Rows]:
+def _sheets(content: io.BytesIO) -> dict[str, Callable[[], Iterator[tuple[int, list[str]]]]]:
     from openpyxl import load_workbook
 
-    for sheet in load_workbook(content, read_only=True, data_only=True).worksheets:
+    def rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
         sheet.reset_dimensions()  # some programs declare a wrong size, which would cut rows off
-        yield [(line, list(map(_cell_text, row))) for line, row in enumerate(sheet.values, 1)]
+        return ((line, list(map(_cell_text, row))) for line, row in enumerate(sheet.values, 1))
+
+    book = load_workbook(content, read_only=True, data_only=True)
+    return {sheet.title: partial(rows, sheet) for sheet in book.worksheets}
 
 
 def _cell_text(value: object) -> str:

@@ -11,7 +11,7 @@ from presto.gold.anchors import Anchor, Wording
 
 SAMPLE = 24  # of a lot's corrections are looked for
 # How well a text fits a lot: the share of that sample which it has, or SAME if it has not changed at all.
-SAME, STAYS, MOVES = 2.0, 0.5, 0.3
+SAME, RIVALS, STAYS, MOVES = 2.0, 0.8, 0.5, 0.3
 
 
 class Lot(NamedTuple):
@@ -74,7 +74,8 @@ class Finder:
         def owners(lot: Lot) -> list[str]:
             if at_home[lot] >= STAYS:
                 return [lot.home]
-            least = SAME if any(each[lot] == SAME for each in fits.values()) else MOVES
+            # The text that has not changed may be a backup of the one that has.
+            least = RIVALS if any(each[lot] == SAME for each in fits.values()) else MOVES
             found = [name for name, each in fits.items() if each[lot] >= least or (name == lot.home and each[lot])]
             return found or [lot.home] * (lot.home in self.texts)
 

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from pathlib import Path
 
-# What browsers, file managers and shared drives add to the name of a copy, in English and in French.
+# What browsers, file managers, shared drives and people add to the name of a copy, in English and in French.
 _COPY = re.compile(
     r"^(?:copy|copie)(?: \(\d+\))? (?:of|de) "
     r"| ?\(\d{1,2}\)$"
     r"|(?: - |[ _-])(?:copy|copie)(?: \d+)?$"
+    r"|(?: - |[ ._-])(?:v\d{1,2}|bak|backup|old|ancien|final|finale|corrigé|corrige|corrected)$"
     r"| \([^()]*\b(?:copy|copie)\b[^()]*\)$"
     r"|\.sync-conflict-.*$"
 )
@@ -24,3 +25,8 @@ def owner(path: Path) -> str:
     while (shorter := _COPY.sub("", name)) not in (name, ""):
         name = shorter
     return name
+
+
+def extends(path: Path, other: Path) -> bool:
+    """Whether it is named as the other with something after, as macOS names a duplicate: `anne 2.xlsx`."""
+    return re.match(rf"{re.escape(owner(other))}[\W_]", owner(path)) is not None

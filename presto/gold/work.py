@@ -19,7 +19,7 @@ from presto.formats import tables
 from presto.gold import agreement, conflicts, journal, returned, reviews
 from presto.gold.checks import Problem
 from presto.gold.merge import Merge, merge_journals, merge_sheets
-from presto.gold.people import owner
+from presto.gold.people import extends, owner
 from presto.gold.returned import Sheet
 from presto.gold.reviewed import with_text
 from presto.gold.votes import FIELDS, HOW, Lemmas
@@ -83,7 +83,8 @@ def _one_each(sheets: Sequence[Sheet]) -> list[Sheet]:
     """Without the copies, which would vote again."""
     kept: dict[tuple[Path, str], Sheet] = {}
     for sheet in sorted(sheets, key=lambda sheet: len(sheet.path.name)):
-        if (first := kept.setdefault(_person(sheet.path), sheet)) is sheet:
+        alike = (each for each in kept.values() if extends(sheet.path, each.path) and _answers(each) == _answers(sheet))
+        if (first := next(alike, None) or kept.setdefault(_person(sheet.path), sheet)) is sheet:
             continue
         if first.path.samefile(sheet.path):
             raise InputError(sheet.path, "is given twice, and would vote twice")
@@ -92,7 +93,7 @@ def _one_each(sheets: Sequence[Sheet]) -> list[Sheet]:
             cause = f"is named as a copy of {first.path.name}, but their answers differ; remove the older or, {advice}"
             raise InputError(sheet.path, cause)
         notices.warn(f"{sheet.path}: not counted: it is a copy of {first.path.name}; {advice}")
-    return [sheet for sheet in sheets if kept[_person(sheet.path)] is sheet]
+    return [sheet for sheet in sheets if kept.get(_person(sheet.path)) is sheet]
 
 
 def _read_sheets(paths: Sequence[Path]) -> tuple[list[Sheet], list[Path]]:

@@ -157,6 +157,8 @@ class Updater:
                 files[str(path)] = outputs.write(path, fill, known.get(str(path)), self._force)
             except OutputError as error:
                 faults.append(str(error))
+                if format == "tei" and known.get(str(path)) and not outputs.is_unchanged(path, known[str(path)]):
+                    faults[-1] += f"; to use its edits in every output, move it to {source.path}"
         periods, general = self._taggers.periods(document), self._versions[GENERAL]
         used = {period: self._versions.get(period, general) for period in periods}
         summaries = {each: exports.summary(document, each) for each in self._settings.exports}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -91,6 +92,15 @@ def check_workbook_size(rows: int) -> None:
 
 
 def write_workbook(blocks: Iterable[Result], stream: BinaryIO) -> None:
+    from lxml.etree import SerialisationError
+
+    try:
+        stream.write(_workbook(blocks))
+    except SerialisationError as error:  # the rows wait in a temporary file, whose faults lxml names as IO_ENOSPC
+        raise OSError(getattr(errno, str(error).removeprefix("IO_"), errno.EIO), str(error)) from None
+
+
+def _workbook(blocks: Iterable[Result]) -> memoryview:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -120,7 +130,7 @@ def write_workbook(blocks: Iterable[Result], stream: BinaryIO) -> None:
         for row in block.rows():
             sheet.append(list(map(cell, row.values())))
     book.save(content := BytesIO())  # an archive that a full disk leaves open complains as it is collected
-    stream.write(content.getbuffer())
+    return content.getbuffer()
 
 
 WRITERS = {"tsv": write_tsv, "xlsx": write_workbook}

@@ -60,6 +60,22 @@ def test_presto_s_own_output_is_replaced_but_not_by_one_of_another_kind(run):
     assert "no record" in run("search c roy -o d/gold.tsv", ok=False).stderr
 
 
+def test_tagging_does_not_replace_a_corrected_text(run):
+    Path("m.tsv").write_text("form\tlemma\tpos\nLe\tle\tDa\nroy\tsire\tNc\ndort\tdormir\tVvc\n.\t.\tFs\n")
+    for command in ["tag t -o out", *["gold correct t --merged m.tsv -o out"] * 2]:
+        run(command)
+    assert "out/a.tsv" in run("tag t -o out", ok=False).stderr
+    assert "sire" in Path("out/a.tsv").read_text()
+
+
+def test_an_export_says_what_it_pushes_out_or_cannot_list(run):
+    Path("u/b.txt").rename("u/a.txt")
+    assert run("tag t -o out --format vrt").stderr + run("tag t -o out --format vrt").stderr == ""
+    Path("out/mine.vrt").write_text("")
+    said = run("tag u -o out --format vrt").stderr
+    assert ("t/a.txt, and is now made from u/a.txt" in said, "out/mine.vrt: not read" in said) == (True, True)
+
+
 def test_force_never_replaces_an_input(run):
     Path("t/c.xml").write_text("<TEI><text>Il dort</text></TEI>")
     assert "is an input" in run("tag t -o t --force", ok=False).stderr
@@ -126,11 +142,19 @@ def test_a_line_cut_short_in_the_record_costs_no_other_file(tmp_path):
 
 @pytest.mark.parametrize(
     "command",
-    ["tag t -o out", "tag t -o out --format parquet", "index t -o d", "search c roy -o x.xlsx", "merge x -o d"],
+    [
+        "tag t -o out",
+        "tag t -o out --format parquet",
+        "index t -o d",
+        "merge x -o d",
+        "search c roy -o x.xlsx",
+        "search c [] -o x.xlsx",
+    ],
 )
 def test_a_write_that_fails_is_told_plainly_and_leaves_nothing(run, command):
     """A limit on the size of files stands in for a full disk."""
     resource = pytest.importorskip("resource")
+    Path("t/a.txt").write_text("Le roy dort" + ". " * 2000)
     run("index t -o c")
     Path("x").mkdir()
     Path("x/anne.tsv").write_text(GOLD)

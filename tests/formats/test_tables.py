@@ -37,14 +37,16 @@ def test_lines_breaks_and_extra_cells(tmp_path):
     assert found.columns["lemma"] == ["a", "b", ""]
 
 
-def test_workbook_with_the_table_on_a_later_sheet(tmp_path):
+def test_workbook_with_the_table_on_a_later_sheet(tmp_path, caplog):
     book = openpyxl.Workbook()
     book.active.append(["Notes"])
     sheet = book.create_sheet()
     for row in [[], ["Form", "Lemma"], [12.0, 12], ["Il", None]]:
         sheet.append(row)
+    book.copy_worksheet(sheet).title = "relu"
     book.save(tmp_path / "a.xlsx")
     found = read_table(tmp_path / "a.xlsx", ["form"], ["lemma", "pos"])
+    assert ["'relu' is not read" in message for message in caplog.messages] == [True]
     assert (found.columns, found.lines) == ({"form": ["12", "Il"], "lemma": ["12", ""]}, [3, 4])
 
 

@@ -37,13 +37,23 @@ def table(path):
     return list(zip(*read_table(path, ["form", "lemma", "pos"]).columns.values(), strict=True))
 
 
-@pytest.mark.parametrize("copy", ["a (1)", "A - Copie", "Copy of a", "a (Luc's conflicted copy 2024-01-02)"])
+@pytest.mark.parametrize(
+    "copy", ["a (1)", "A - Copie", "Copy of a", "a_v2", "a.bak", "a (Luc's conflicted copy 2024-01-02)"]
+)
 def test_a_copy_does_not_vote(sheet, merge, copy):
     sheet("a", ROWS), sheet("b", OTHER), sheet(copy, ROWS)
     rows, said = merge()
     assert (rows[1], f"{copy}.tsv: not counted" in said) == (("vit", "", "Vvc"), True)
     sheet(copy, OTHER)
     assert "named as a copy of a.tsv, but their answers differ" in merge(ok=False)[1]
+
+
+def test_a_longer_name_is_a_copy_only_if_its_answers_are_the_same(sheet, merge):
+    sheet("a", ROWS), sheet("b", OTHER), sheet("a 2", ROWS)
+    rows, said = merge()
+    assert (rows[1][1], "a 2.tsv: not counted" in said) == ("", True)
+    sheet("a 2", OTHER)
+    assert merge()[0] == OTHER
 
 
 @pytest.mark.parametrize("name", ["Copy of conflicts", "arbitrage"])
@@ -140,6 +150,13 @@ def give_its_name_to_another():
     Path("texts/conte.txt").rename("texts/ancien.txt")
     Path("texts/conte.txt").write_text("Un tout autre conte, qui a aussi sa porte.")
     return "ancien"
+
+
+def test_a_backup_does_not_take_the_corrections_from_the_text_in_use(reviewed, cli):
+    Path("texts/sauvegarde.txt").write_text(CONTE, "utf-8")
+    name = rename_and_edit()
+    cli("gold", "correct", "texts", "-o", "out")
+    assert ("porte", "huis", "Nc") in table(f"out/{name}.tsv")
 
 
 @pytest.mark.parametrize("change", [rename, rename_and_edit, add_a_namesake, give_its_name_to_another])

@@ -202,6 +202,7 @@ def test_an_edited_output_stays_until_the_user_insists(update):
     for _ in range(2):
         update()
         assert [error.split(",")[0] for error in shards.all_errors()] == [f"{output}: was edited since presto wrote it"]
+        assert shards.all_errors()[0].endswith(f"move it to {text}")
         assert (output.read_bytes(), "Valmont" in documents()["lettre"].forms.values) == (mine, True)
     tagging.tag_batch(config.load(), {"": "default"}, 0, 1, force=True)
     assert (shards.all_errors(), b"Valmont" in output.read_bytes(), update()) == ([], True, 0)

@@ -42,8 +42,8 @@ def check_exports(folder):
         "conllu",
         stream := io.BytesIO(),
     )
-    numbered = [line.split("\t")[:2] for line in stream.getvalue().decode().splitlines()]
-    assert numbered[8:11] == [["6-7", "du"], ["6", "de"], ["7", "le"]]
+    numbered = [line.split("\t")[:2] for line in stream.getvalue().decode().splitlines() if line[:1] != "#"]
+    assert numbered[5:8] == [["6-7", "du"], ["6", "de"], ["7", "le"]]
 
 
 @pytest.mark.parametrize("base", [None, "default"])

@@ -154,6 +154,32 @@ def test_conllu_keeps_corrections_comments_and_other_values(pipeline, tmp_path):
     assert "Norm=du|Ana=x\n" in again
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("\troi\t", "\tSire\t"), ("\tNOUN\t", "\tADJ\t"), ("\tNc\t", "\tNp\t"), ("Masc", "Fem"), ("=roi", "=Roi")],
+)
+def test_an_unmarked_edit_to_conllu_is_kept(pipeline, tmp_path, old, new):
+    path = tmp_path / "a.conllu"
+    path.write_bytes(text := written(pipeline.tag_text("Ce roy parle aux gens.", universal=True), "conllu"))
+    assert not pipeline.read(path).given
+    line = next(line for line in text.decode().splitlines() if line.startswith("2\troy"))
+    path.write_bytes(text.replace(line.encode(), line.replace(old, new).encode()))
+    again = written(pipeline.tag_file(path, universal=True), "conllu").decode()
+    assert [each for each in again.splitlines() if "Corrected" in each] == [line.replace(old, new) + "|Corrected=Yes"]
+
+
+def test_corrected_morphology_is_converted_both_ways(pipeline, saved, edited):
+    path = edited(roy={"msd": "NOMB.=p|GENRE=f"})
+    assert b"\tGender=Fem|Number=Plur\t" in written(pipeline.tag_file(path, universal=True), "conllu")
+    in_ud = written(presto.load(tagset="ud").tag_file(path))
+    assert words(in_ud)["roy"]["msd"] == "Gender=Fem|Number=Plur"
+    assert pipeline.tag_file(saved(in_ud))[1].morph == "NOMB.=p|GENRE=f"
+
+
+def test_a_lemma_that_was_taken_out_is_filled_in_and_is_no_correction(saved, tagged, edited):
+    assert tagged(edited(roy={"lemma": ""})) == tagged(saved(BODY))
+
+
 def test_a_kept_token_leaves_its_neighbours_as_they_were(pipeline, saved, tagged):
     output = tagged(saved("<p>Oui, dit-il.</p>")).replace(b'lemma="dire"', b'lemma="parler"')
     assert [row.lemma for row in pipeline.tag_file(saved(output))] == ["oui", ",", "parler", "il", "."]
