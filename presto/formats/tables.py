@@ -144,13 +144,13 @@ def _collect(rows: Rows, header: list[str], positions: dict[str, int]) -> Table:
             table.overflow[len(kept)] = beyond
         kept.append(cells)
         table.lines.append(line)
-    table.columns = {name: _unguarded([cells[at].strip() for cells in kept]) for name, at in positions.items()}
+    table.columns = {name: _column(kept, at) for name, at in positions.items()}
     return table
 
 
-def _unguarded(cells: list[str]) -> list[str]:
-    """Undoes `as_text`."""
-    return [_GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in cells] if "'" in "".join(cells) else cells
+def _column(rows: list[list[str]], at: int) -> list[str]:
+    """Trimmed, and with `as_text` undone."""
+    return [_GUARD.sub("", cell) if "'" in (cell := cells[at].strip())[:1] else cell for cells in rows]
 
 
 def _positions(header: Sequence[str], wanted: Sequence[str]) -> dict[str, int]:

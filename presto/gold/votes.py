@@ -100,12 +100,16 @@ def settle(votes: Votes, quorum: int = 2) -> tuple[Array, Array]:
 
 def respell(votes: Votes, forms: Column, settled: Array, how: Array, lemmas: Lemmas) -> None:
     """Among answers that differ only in diacritics, settles on the one that the lexicon has for the form."""
+    bare = cache(without_diacritics)
 
     @cache
     def variants(codes: tuple[int, ...]) -> frozenset[str]:
         answers = [votes.values[code] for code in codes if code]
-        word = without_diacritics(_winner(answers)) or _winner(list(map(without_diacritics, answers)))
-        return frozenset(answer for answer in answers if without_diacritics(answer) == word)
+        words = list(map(bare, answers))
+        if len(set(words)) == len(set(answers)):
+            return frozenset()
+        word = bare(_winner(answers)) or _winner(words)
+        return frozenset(answer for answer in answers if bare(answer) == word)
 
     disputed = np.flatnonzero((how != UNANIMOUS) & ((votes.codes > 0).sum(axis=1) > 1))
     found = zip(disputed.tolist(), map(variants, map(tuple, votes.codes[disputed].tolist())), strict=True)

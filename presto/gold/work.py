@@ -105,6 +105,7 @@ def _read_sheets(paths: Sequence[Path]) -> tuple[list[Sheet], list[Path]]:
             sheets.append(returned.sheet_of(path, table))
         else:
             decisions.append(path)
+        del table  # before the next is read: it takes far more room than its sheet
     return _one_each(sheets), decisions
 
 

@@ -12,7 +12,7 @@ from zlib import crc32
 import numpy as np
 
 from presto.document import Analysis, Array
-from presto.formats.tei.elements import ANALYSIS, Elements, attributes_of
+from presto.formats.tei.elements import Elements, values_of
 
 _INSTRUCTION = re.compile(r'<\?presto checks="([A-Za-z0-9+/\s]*)"\?>')
 
@@ -26,8 +26,7 @@ def of_form(form: str) -> int:
 
 
 def of_analysis(analysis: Analysis) -> int:
-    written = attributes_of(analysis)
-    return of_values([written.get(name, "") for name in ANALYSIS]) | of_form(analysis.form) << 16
+    return of_values(values_of(analysis)) | of_form(analysis.form) << 16
 
 
 def instruction(checks: Array) -> bytes:

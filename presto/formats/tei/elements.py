@@ -30,16 +30,21 @@ _LINKS = ("part", "prev", "next")
 Attributes = dict[str, str]  # with their values as XML spells them
 
 
+def values_of(analysis: Analysis) -> tuple[str, str, str, str]:
+    """Of the attributes ANALYSIS, not escaped."""
+    form, lemma, pos, morph, norm, _ = analysis
+    return lemma, pos.replace(" ", "_"), morph, "" if norm == form else norm
+
+
 def attributes_of(analysis: Analysis) -> dict[str, str]:
-    """Not escaped."""
-    form, lemma, pos, morph, norm, origin = analysis
-    values = {"lemma": lemma, "pos": pos.replace(" ", "_")}
+    lemma, pos, morph, norm = values_of(analysis)
+    values = {"lemma": lemma, "pos": pos}
     if morph:
         values["msd"] = morph
-    if norm and norm != form:
+    if norm:
         values["norm"] = norm
-    if origin == "corrected":
-        values["type"] = origin
+    if analysis.origin == "corrected":
+        values["type"] = "corrected"
     return values
 
 
