@@ -69,6 +69,6 @@ def _template_names() -> dict[str, Any]:
 
 
 def _refuse(message: str, status: int) -> ResponseReturnValue:
-    if request.accept_mimetypes.best == "text/html":
+    if "text/html" in request.accept_mimetypes.values():
         return render_template("error.html", message=message), status
     return {"error": message}, status

@@ -64,3 +64,10 @@ def test_nothing_is_read_or_changed_without_the_secret(client):
     assert stranger.post("/change", headers=ours).status_code == 403
     assert "HttpOnly" in stranger.get("/?token=secret").headers["Set-Cookie"]
     assert stranger.post("/change", headers=ours).status_code == 200
+
+
+def test_a_browser_is_refused_with_a_page_and_a_script_with_json(client):
+    stranger = client.application.test_client()
+    chromium = "text/html,application/xml;q=0.9,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
+    kinds = [stranger.get("/", headers={"Accept": accept}).mimetype for accept in (chromium, "*/*")]
+    assert kinds == ["text/html", "application/json"]
