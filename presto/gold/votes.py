@@ -69,7 +69,7 @@ class Votes:
         return [self.values[code] for code in self.codes[token].tolist()]
 
 
-_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "Œ": "Oe", "Æ": "Ae"})
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "Œ": "Oe", "Æ": "Ae", "’": "'"})
 
 
 def without_diacritics(lemma: str) -> str:

@@ -78,6 +78,11 @@ def _strings(column: Column, spell: Callable[[str], str] = str) -> Array:
     return np.fromiter(map(spell, column.values), object)[column.codes]
 
 
+def _straight(lemma: str) -> str:
+    """A spreadsheet curls the apostrophe of aujourd'hui as it is typed."""
+    return lemma.replace("’", "'")
+
+
 def _morph(morph: str) -> str:
     return tagset.canonical_morph(morph) if "=" in morph else morph
 
@@ -104,7 +109,7 @@ def score(golds: Sequence[Document], tagged: Sequence[Document], period: Period 
             "confidence": np.full(size, np.nan) if doc.confidence is None else doc.confidence.astype(float),
         }
         for name in ("pos", "lemma", "morph"):
-            spell = _morph if name == "morph" else str
+            spell = {"morph": _morph, "lemma": _straight}.get(name, str)
             expected, found = _strings(gold.column(name), spell), _strings(doc.column(name), spell)
             given = expected != ""
             if name == "morph":

@@ -101,6 +101,7 @@ def test_sheets_as_excel_saves_them(sheet, merge, tmp_path):
         ("vis", "voir/Vvc voir/Ge vivre/Vvc", ("voir", "Vvc")),
         ("vis", "voir/ voir/ /Vvc /Vvc", ("voir", "Vvc")),
         ("aagee", "âgé/Ag agé/Ag age/Ag", ("âgé", "Ag")),
+        ("aujourd'huy", "aujourd’hui/Rg aujourd'hui/Rg", ("aujourd'hui", "Rg")),
         ("aagee", "age/Ag age/Ag âgé/Ag", ("âgé", "Ag")),
     ],
 )

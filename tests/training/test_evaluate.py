@@ -123,3 +123,8 @@ def test_the_learning_curve_has_a_row_for_each_size():
 def test_tokens_marked_as_corrected_are_not_shown_to_the_model(pipeline, tmp_path):
     (tmp_path / "a.conllu").write_text("1\troy\tsire\tNOUN\tNc\t_\t_\t_\t_\tCorrected=Yes\n")
     assert pipeline.tag(evaluate.untagged(read_gold(tmp_path / "a.conllu")))[0].lemma == "roi"
+
+
+def test_the_shape_of_an_apostrophe_is_no_error_of_lemma(pipeline, tmp_path):
+    (tmp_path / "a.tsv").write_text("form\tlemma\tpos\naujourd'huy\taujourd’hui\tRg\n", "utf-8")
+    assert evaluate.run(pipeline, [read_gold(tmp_path / "a.tsv")])["lemma_right"].tolist() == [1]
