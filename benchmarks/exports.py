@@ -7,7 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from presto.document import GLUED, Analyses, Analysis, Column, Document
+from presto.analyses import Analyses
+from presto.columns import Column
+from presto.document import GLUED, Document
+from presto.fields import Analysis
 from presto.formats import exports
 
 TYPES = 190_000

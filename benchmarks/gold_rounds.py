@@ -17,17 +17,22 @@ from tempfile import TemporaryDirectory
 
 import presto
 from presto import tagset
-from presto.document import Analysis, Document, Metadata, Text
+from presto.document import Document
+from presto.fields import Analysis
 from presto.formats.gold import read_gold
-from presto.gold import disambiguation, ids, sampling, work
-from presto.gold.anchors import Wording
-from presto.gold.journal import Correction, Journal
+from presto.formats.token_table import ASKED
+from presto.gold import disambiguation, ids, results, sampling, work
+from presto.gold.anchors import AnchoredText
+from presto.gold.corrections import Correction, Journal
 from presto.gold.progress import accuracy
 from presto.gold.projection import project, simplify
-from presto.gold.votes import FIELDS, Lemmas, without_diacritics
+from presto.gold.votes import Lemmas, without_diacritics
 from presto.gold.workbook import write_columns
 from presto.pipeline import Pipeline
-from presto.training import corpora, fit
+from presto.recipe import corpora
+from presto.recipe.sources import Sources
+from presto.settings import MergeSettings, SampleSettings
+from presto.training import fit
 
 ROUNDS, TOKENS = 3, 2000
 OVERLOOKED = 0.15  # of wrong proposals, by each annotator
@@ -36,14 +41,18 @@ UNACCENTED = 0.05  # of lemmas are typed without their accents
 YEARS = [1547, 1631, 1681, 1756, 1776]
 
 
+def presto_tag(tags, lemma):
+    """The first, where the corpus leaves a choice. A compound has none, nor has a stray tag an equivalent."""
+    tag = next(iter(tags.split()), "")
+    return tagset.to_presto(tag, lemma) if tag in tagset.CATTEX else "Xs"
+
+
 def corpus(data):
     pool, test = {}, []
-    for year, (name, sentences) in zip(YEARS, corpora.presto_works(data, Counter()).items(), strict=True):
-        rows = [
-            [Analysis(form, lemma, tagset.to_presto(pos, lemma)) for form, lemma, pos, *_ in each] for each in sentences
-        ]
+    for year, (name, sentences) in zip(YEARS, corpora.presto_works(Sources(data), Counter()).items(), strict=True):
+        rows = [[Analysis(form, lemma, presto_tag(pos, lemma)) for form, lemma, pos, *_ in each] for each in sentences]
         pool[name] = Document.from_analyses((each for at, each in enumerate(rows) if at // 10 % 5), "presto")
-        pool[name].texts = [Text(0, Metadata(year=year))]
+        pool[name].texts[0].metadata.year = year
         test += [each for at, each in enumerate(rows) if not at // 10 % 5]
     cells = [(*row[:3], str(number)) for number, each in enumerate(test) for row in each]
     return pool, dict(zip(["form", "lemma", "pos", "sentence"], map(list, zip(*cells, strict=True)), strict=True))
@@ -65,7 +74,7 @@ def annotate(table, truth, chance):
             lemma, pos = chance.choice(others or [(lemma, chance.choice(tagset.TAGS["presto"]))])
         answers.append((without_diacritics(lemma) if chance.random() < UNACCENTED else lemma, pos))
     return {name: table[name] for name in ("form", "sentence", "id")} | dict(
-        zip(FIELDS, zip(*answers, strict=True), strict=True)
+        zip(ASKED, zip(*answers, strict=True), strict=True)
     )
 
 
@@ -75,12 +84,20 @@ def one_round(table, pool, folder, lemmas, chance):
     truth = [pool[name][position][1:3] for name, (_, _, position) in places]
     for annotator in "abc":
         write_columns(folder / "sheets" / f"{annotator}.tsv", annotate(table, truth, chance))
-    merge = work.merge_work(work.find_work([folder / "sheets"]), None, lemmas, check=False)
+    merge = work.merge_work(work.find_work([folder / "sheets"]), None, lemmas, MergeSettings(check=False))
     settled = merge.complete().nonzero()[0]
-    right = mean(tuple(merge.column(name)[token] for name in FIELDS) == truth[token] for token in settled)
-    wording, conflicts = Wording(merge.forms, merge.sentences), merge.conflicts().tolist()
-    merge.decide([Journal(folder, None, [Correction(wording.quote(at), *truth[at]) for at in conflicts])])
-    work.write_results(merge, folder)
+    right = mean(tuple(merge.column(name)[token] for name in ASKED) == truth[token] for token in settled)
+    anchored, conflicts = AnchoredText(merge.forms, merge.sentences), merge.conflicts().tolist()
+    merge.decide(
+        [
+            Journal(
+                folder,
+                None,
+                [Correction(anchored.quote(at), dict(zip(ASKED, truth[at], strict=True))) for at in conflicts],
+            )
+        ]
+    )
+    results.write(results.results_of(merge), folder)
     wrong = mean(map(tuple.__ne__, zip(table["lemma"], table["pos"], strict=True), truth))
     return read_gold(folder / "gold.tsv"), (wrong, len(settled) / len(truth), right)
 
@@ -88,11 +105,13 @@ def one_round(table, pool, folder, lemmas, chance):
 def simulate(pool, test, modern, strategy, seed, folder):
     pipeline, golds, chance = modern, [], random.Random(seed)
     for number in range(1, ROUNDS + 1):
-        texts = ((name, Document(name, doc.forms, doc.sentences, doc.flags, doc.texts)) for name, doc in pool.items())
+        texts = ((name, doc.untagged()) for name, doc in pool.items())
         if strategy == "uncertain":
             texts = ((name, pipeline.tag(doc)) for name, doc in texts)
         done = [gold.forms.tolist() for gold in golds]
-        table = sampling.table(sampling.sample(texts, TOKENS, strategy, seed=seed + 100 * number, done=done))
+        table = sampling.table(
+            sampling.sample(texts, SampleSettings(tokens=TOKENS, strategy=strategy, seed=seed + 100 * number), done)
+        )
         gold, shares = one_round(
             preannotate(table, pipeline), pool, folder / str(number), Lemmas(lambda: modern), chance
         )

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from presto import tagset
-from presto.document import Column
+from presto.columns import Column
 from presto.formats.gold import read_gold
 from presto.tagging import corrections
 from presto.training import brill

@@ -19,7 +19,8 @@ from pathlib import Path
 
 import numpy as np
 
-from presto.document import Analyses, Column
+from presto.analyses import Analyses
+from presto.columns import Column
 from presto.formats import parquet
 from presto.search import open_corpus
 

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import presto
 from presto.formats.gold import read_gold
-from presto.lexicon.lefff import read_lefff
+from presto.recipe.lefff import read_lefff
 from presto.tagging.treetagger import program
 from presto.training import treetagger
 

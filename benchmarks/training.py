@@ -17,10 +17,13 @@ import numpy as np
 
 import presto
 from presto import tagset
-from presto.document import Analyses, Document, Metadata, Text
+from presto.analyses import Analyses
+from presto.document import Document, Metadata, Text
 from presto.formats.gold import read_gold
+from presto.recipe import corpora
 from presto.report import evaluation
-from presto.training import comparison, corpora, evaluate, fit, splitting
+from presto.settings import TrainSettings
+from presto.training import comparison, evaluate, fit, splitting
 
 YEARS = {"Saulsaye": 1547, "Lisandre": 1631, "Bussy": 1681, "Essay": 1756, "Paysan": 1776}
 CORRECTED_TOKENS = 5000
@@ -42,7 +45,7 @@ def experiment(data: Path, work: Path, trials: int, report: Path | None) -> None
     gold = presto_gold(data)
     modern = fit.train([read_gold(data / "ud" / "fr_sequoia-ud-train.conllu")])
     modern.save(work / "modern")
-    found = comparison.compare([gold], fit.TrainOptions(), work, str(work / "modern"), treetagger_trials=trials)
+    found = comparison.compare([gold], TrainSettings(), work, str(work / "modern"), treetagger_trials=trials)
     assert found.curve is not None
     print("tokens", *(sum(map(len, part)) for part in splitting.split([gold], 0)))
     print(*found.notes, sep="\n")
@@ -73,9 +76,9 @@ def adaptation(data: Path, work: Path, model: str) -> None:
     # The corpus is hardly larger than the sample, so each stretch of it is held out in turn.
     folds, base = 10, presto.load(model).model
     fold = gold.sentences[:-1] * folds // len(gold)
-    tests = [splitting.selection(gold, fold == number) for number in np.unique(fold)]
+    tests = [gold.take_sentences(fold == number) for number in np.unique(fold)]
     samples = [
-        splitting.sample([splitting.selection(gold, fold != number)], CORRECTED_TOKENS, 0) for number in np.unique(fold)
+        splitting.sample([gold.take_sentences(fold != number)], CORRECTED_TOKENS, 0) for number in np.unique(fold)
     ]
     adapted = [evaluate.pipeline_for(fit.train(sample, base), "ud") for sample in samples]
     runs = {

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from presto.document import Document
 from presto.errors import InputError
 from presto.folders import all_files, name_unread
 from presto.formats import exports
-from presto.formats.inputs import find_inputs, identifiers, kind_of
+from presto.formats.inputs import find_inputs, identifiers
 from presto.outputs import Record, Written
 from presto.pipeline import Pipeline
 from presto.progress import track
@@ -36,7 +37,7 @@ class Options(NamedTuple):
     force: bool = False
 
     def format_for(self, path: Path) -> str:
-        return self.format or ("tei" if not self.tokenized and kind_of(path) == "tei" else "tsv")
+        return self.format or ("tsv" if self.tokenized else exports.usual_format(path))
 
 
 def size_of(path: Path) -> int:
@@ -74,7 +75,7 @@ def _export_group(pipeline: Pipeline, options: Options, jobs: Sequence[Job]) -> 
 
 
 def _export(pipeline: Pipeline, job: Job, document: Document, force: bool) -> Written | InputError:
-    document.identifier = job.identifier
+    document = replace(document, identifier=job.identifier)
     try:
         pipeline.tag(document, exports.EXPORTS[job.format].needs_universal)
         checksum = outputs.write(job.output, partial(exports.write, document, job.format), job.known, force)

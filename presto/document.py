@@ -3,110 +3,32 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import count
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+
+from presto import periods
+from presto.analyses import Analyses, Given
+from presto.columns import Array, Column, spread
+from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Array = NDArray[Any]
 
 # Bits of Document.flags.
 NOTE = 1
 FOREIGN = 2
 GLUED = 4  # no space between this token and the next
 CORRECTED = 8
+FLAG_NAMES = {"note": NOTE, "foreign": FOREIGN, "corrected": CORRECTED}
 
 ID_PREFIX = "presto-"
 
-
-def spread(starts: Array, counts: Array) -> Array:
-    """The ranges `start .. start + count`, one after the other."""
-    ends = counts.cumsum(dtype=starts.dtype)
-    result = (starts - ends + counts).repeat(counts)
-    result += np.arange(len(result), dtype=result.dtype)
-    return result
-
-
-@dataclass
-class Column:
-    """A string for each token, stored as an index into `values`."""
-
-    values: list[str]
-    codes: Array
-
-    @classmethod
-    def of(cls, strings: Iterable[str]) -> Column:
-        index: dict[str, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(index.__getitem__, strings), np.int32)
-        return cls(list(index), codes)
-
-    def __len__(self) -> int:
-        return len(self.codes)
-
-    def __getitem__(self, token: int) -> str:
-        return self.values[self.codes[token]]
-
-    def tolist(self) -> list[str]:
-        return list(map(self.values.__getitem__, self.codes.tolist()))
-
-
-class Analysis(NamedTuple):
-    form: str
-    lemma: str
-    pos: str
-    morph: str = ""
-    norm: str = ""
-    origin: str = ""  # of the lemma: corpus, lexicon, rule, guess, foreign, editor or corrected
-
-
-class Given(NamedTuple):
-    """What a person says of a token, which stands over the tagger. None leaves a field to the tagger."""
-
-    origin: str  # editor, for what the source has, or corrected
-    lemma: str | None = None
-    pos: str | None = None
-    morph: str | None = None
-    norm: str | None = None
-    upos: str | None = None  # where a file has a UD tag beside `pos`
-
-
-class Analyses:
-    """A table of analyses that only grows. A tagger shares one between all the documents it tags."""
-
-    def __init__(self, rows: Iterable[Analysis] = ()) -> None:
-        self.rows: list[Analysis] = list(rows)
-        self._rendered: dict[Hashable, tuple[Array, int]] = {}
-
-    def add(self, analysis: Analysis) -> int:
-        self.rows.append(analysis)
-        return len(self.rows) - 1
-
-    def columns(self, analysis: Array, names: Sequence[str]) -> list[Column]:
-        """Fields of these rows. Values are in the order of the text, whatever else the table holds."""
-        first = np.full(len(self.rows), len(analysis), np.int32)
-        np.minimum.at(first, analysis, np.arange(len(analysis), dtype=np.int32))
-        used = analysis[np.sort(first[first < len(analysis)])]
-        first[used] = np.arange(len(used))
-        rows, places = list(map(self.rows.__getitem__, used.tolist())), first.take(analysis)
-        fields = (Column.of(map(itemgetter(Analysis._fields.index(name)), rows)) for name in names)
-        return [Column(each.values, each.codes.take(places)) for each in fields]
-
-    def rendered(self, render: Callable[[Analysis], Any]) -> Array:
-        """`render` of each row, as an object array. It runs once a row, however many documents ask."""
-        cells, done = self._rendered.get(render) or (np.empty(0, object), 0)
-        total = len(self.rows)
-        if total > len(cells):
-            cells = np.concatenate([cells[:done], np.empty(2 * total - done, object)])
-        cells[done:total] = np.fromiter(map(render, self.rows[done:]), object, total - done)
-        self._rendered[render] = cells, total
-        return cells
+Values = Column | Array  # of a field: a Column for labels, an array for numbers and links
+Value = TypeVar("Value")
 
 
 @dataclass
@@ -121,10 +43,7 @@ class Metadata:
 
     @property
     def century(self) -> int | None:
-        """1600 is in the 16th century; so is 1500, where presto's period starts."""
-        if self.year is None:
-            return None
-        return 16 if self.year == 1500 else (self.year + 99) // 100
+        return None if self.year is None else periods.century(self.year)
 
 
 @dataclass
@@ -135,9 +54,12 @@ class Text:
     metadata: Metadata = field(default_factory=Metadata)
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Document:
-    """Tokens in reading order: the sentences of a note come after the sentence that holds the note."""
+    """Tokens in reading order: the sentences of a note come after the sentence that holds the note.
+
+    It changes only through its methods. They never write into an array, so copies and parts can share them.
+    """
 
     path: str
     forms: Column
@@ -145,10 +67,13 @@ class Document:
     flags: Array  # uint8
     texts: list[Text] = field(default_factory=lambda: [Text()])
     source: Any = None  # what the TEI writer needs to put the analyses back in place
-    own_ids: dict[int, str] = field(default_factory=dict)  # tokens that came with an identifier
-    columns: dict[str, Column] = field(default_factory=dict)  # page, line, head, relation, where known
+    own_ids: Mapping[int, str] = field(default_factory=dict)  # tokens that came with an identifier
+    fields: Mapping[str, Values] = field(default_factory=dict)  # those of the registry that are not in an analysis
+    # The first word of each token, then the number of words: du is one token and two words. Words are numbered
+    # through the document, from 0. None stands for one word a token.
+    words: Array | None = None
     rows: Array | None = None  # for a table, the line of the file that each token stands on
-    given: dict[int, Given] = field(default_factory=dict)  # by token
+    given: Mapping[int, tuple[Given, ...]] = field(default_factory=dict)  # by token; the last has the last word
     identifier: str = ""  # in exports, where the file's name would not tell it from another's
 
     tagset: str = ""
@@ -156,7 +81,20 @@ class Document:
     analyses: Analyses = field(default_factory=Analyses)
     analysis: Array | None = None  # each token's row of `analyses`; None until tagged
     universal: Array | None = None  # the same with UD tags and features, when asked for
-    confidence: Array | None = None  # float32: the probability that the tag is right
+
+    def __post_init__(self) -> None:
+        own: list[Values | None] = [
+            self.forms,
+            self.sentences,
+            self.flags,
+            self.words,
+            self.rows,
+            self.analysis,
+            self.universal,
+        ]
+        for values in (*own, *self.fields.values()):
+            if values is not None:
+                (values.codes if isinstance(values, Column) else values).setflags(write=False)
 
     @classmethod
     def from_tokens(cls, sentences: Iterable[Sequence[str]], path: str = "") -> Document:
@@ -169,10 +107,10 @@ class Document:
         kept = list(sentences)
         document = cls.from_tokens(([row.form for row in sentence] for sentence in kept), path)
         index: dict[Analysis, int] = defaultdict(count().__next__)
-        document.analysis = np.fromiter((index[row] for sentence in kept for row in sentence), np.int32)
-        document.analyses = Analyses(index)
-        document.tagset = tagset
-        return document
+        analysis = np.fromiter((index[row] for sentence in kept for row in sentence), np.int32)
+        return replace(document, analyses=Analyses(index), analysis=analysis, tagset=tagset)
+
+    # Reading.
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -188,38 +126,263 @@ class Document:
             raise ValueError("the document has not been tagged")
         return self.analysis
 
+    def by_sentence(self) -> list[list[Analysis]]:
+        rows = list(self)
+        return [rows[start:end] for start, end in pairwise(self.sentences.tolist())]
+
+    @property
+    def confidence(self) -> Array | None:
+        return self.array("confidence") if "confidence" in self.fields else None
+
+    def array(self, name: str) -> Array:
+        """A field of numbers or links."""
+        values = self.fields[name]
+        assert not isinstance(values, Column)
+        return values
+
+    def labels(self, name: str) -> Column:
+        """A field of labels as it is stored: if it is a field of words, with one for each word."""
+        values = self.fields[name]
+        assert isinstance(values, Column)
+        return values
+
     def column(self, name: str) -> Column:
-        """A field of `Analysis`, or one of `columns`. The values are distinct, and all are used."""
-        if name == "form":
-            return self.forms
-        if name in self.columns:
-            return self.columns[name]
-        return self.analyses.columns(self.tagged(), [name])[0]
+        """Any field as a string for each token, empty where the document has none. A link is a token's identifier.
+
+        The labels of a contraction's words are joined by `+`. Its link is that of its last word to link outside it.
+        """
+        described = FIELDS[name]
+        if is_shared(described):
+            return self.forms if name == "form" else self.analyses.columns(self.tagged(), [name])[0]
+        if name not in self.fields:
+            return Column.blank(len(self))
+        if described.kind is Kind.NUMBER:
+            return Column.of(f"{value:.3f}" for value in self.array(name).tolist())
+        if described.kind is Kind.LINK:
+            return Column.of(self.token_id(token) if token >= 0 else "" for token in self._linked_tokens(name).tolist())
+        return self.by_token(self.labels(name)) if described.of_words else self.labels(name)
+
+    def _linked_tokens(self, name: str) -> Array:
+        links = self.array(name)
+        if self.words is None or not FIELDS[name].of_words:
+            return links
+        owners = np.arange(len(self)).repeat(np.diff(self.words))
+        targets = np.where(links < 0, links, owners[links.clip(0)])
+        leaving = np.where(targets != owners, np.arange(len(links)), 0)
+        return targets[np.maximum(np.maximum.reduceat(leaving, self.words[:-1]), self.words[:-1])]
+
+    def word_bounds(self) -> Array:
+        return np.arange(len(self) + 1) if self.words is None else self.words
+
+    def by_token(self, of_words: Column) -> Column:
+        """A string for each word as one for each token, with `+` between those of a contraction."""
+        if self.words is None:
+            return of_words
+        cells = of_words.tolist()
+        return Column.of("+".join(cells[start:end]) for start, end in pairwise(self.words.tolist()))
 
     def token_id(self, token: int) -> str:
         """The token's `xml:id` in the tagged TEI."""
         return self.own_ids.get(token) or f"{ID_PREFIX}{token + 1}"
 
     def text_bounds(self) -> list[tuple[int, int]]:
-        starts = [text.start for text in self.texts]
-        return list(zip(starts, [*starts[1:], len(self)], strict=True))
+        return list(pairwise([*(text.start for text in self.texts), len(self)]))
+
+    def text_numbers(self) -> Array:
+        """The text of each token, from 0."""
+        return np.arange(len(self.texts), dtype=np.int32).repeat([end - start for start, end in self.text_bounds()])
+
+    def sentence_numbers(self) -> Array:
+        """The sentence of each token, from 0."""
+        return np.arange(len(self.sentences) - 1, dtype=np.int32).repeat(np.diff(self.sentences))
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each token, with its sentence, identifier, analysis and flags."""
         import pandas as pd
 
-        sizes = np.diff(self.sentences)
-        frame: dict[str, Any] = {
-            "text": np.arange(1, len(self.texts) + 1).repeat([b - a for a, b in self.text_bounds()]),
-            "sentence": np.arange(1, len(sizes) + 1).repeat(sizes),
-            "id": [self.token_id(token) for token in range(len(self))],
-        }
-        for name in [*Analysis._fields, *self.columns]:
-            column = self.column(name)
-            frame[name] = pd.Categorical.from_codes(column.codes, pd.Index(column.values, dtype="str"))
-        if self.confidence is not None:
-            frame["confidence"] = self.confidence
-        for name, flag in [("note", NOTE), ("foreign", FOREIGN), ("corrected", CORRECTED)]:
-            frame[name] = self.flags & flag > 0
-        frame["space_after"] = self.flags & GLUED == 0
-        return pd.DataFrame(frame)
+        frame: dict[str, Any] = {"text": self.text_numbers() + 1, "sentence": self.sentence_numbers() + 1}
+        frame["id"] = list(map(self.token_id, range(len(self))))
+        for name, described in FIELDS.items():
+            if name in self.fields and described.kind is Kind.NUMBER:
+                frame[name] = self.array(name)
+            elif name in self.fields or is_shared(described):
+                column = self.column(name)
+                frame[name] = pd.Categorical.from_codes(column.codes, pd.Index(column.values, dtype="str"))
+        frame |= {name: self.flags & flag > 0 for name, flag in FLAG_NAMES.items()}
+        return pd.DataFrame(frame | {"space_after": self.flags & GLUED == 0})
+
+    # Filling, for stages.
+
+    def _set(self, **changes: Any) -> None:
+        vars(self).update(changes)
+        self.__post_init__()
+
+    def fill(self, name: str, values: Values | None) -> None:
+        """Sets a field of the token's own, or with None takes it away."""
+        described, others = FIELDS[name], {other: each for other, each in self.fields.items() if other != name}
+        size = self.word_bounds()[-1] if described.of_words else len(self)
+        if is_shared(described) or (values is not None and len(values) != size):
+            raise ValueError(f"{name} does not take these values")
+        self._set(fields=others if values is None else others | {name: values})
+
+    def fill_from(self, name: str, cells: Column) -> None:
+        """Sets a field of tokens from strings such as `column` gives."""
+        if FIELDS[name].kind is Kind.LINK:
+            tokens = {self.token_id(token): token for token in range(len(self))}
+            self.fill(name, np.array([tokens.get(cell, NO_LINK) for cell in cells.values], np.int32)[cells.codes])
+        elif FIELDS[name].kind is Kind.NUMBER:
+            self.fill(name, np.array([cell or "nan" for cell in cells.values], np.float32)[cells.codes])
+        else:
+            self.fill(name, cells)
+
+    def set_analyses(self, analyses: Analyses, analysis: Array, universal: Array | None = None) -> None:
+        self._set(analyses=analyses, analysis=analysis, universal=universal)
+
+    def set_tagger(self, model: str, tagset: str) -> None:
+        self._set(model=model, tagset=tagset)
+
+    def mark(self, flag: int, tokens: Array) -> None:
+        flags = self.flags.copy()
+        flags[tokens] |= flag
+        self._set(flags=flags)
+
+    def give(self, given: Mapping[int, Given]) -> None:
+        """Notes what people say of some tokens, for tagging to respect."""
+        added = {token: (*self.given.get(token, ()), said) for token, said in given.items()}
+        self._set(given={**self.given, **added})
+
+    def adopt(self, other: Document, names: Iterable[str]) -> None:
+        """Takes the analyses and these fields from a document with the same tokens."""
+        self.set_analyses(other.analyses, other.tagged(), other.universal)
+        self._set(flags=other.flags, model=other.model, tagset=other.tagset)
+        for name in names:
+            self.fill(name, other.fields.get(name))
+
+    # Other documents.
+
+    def untagged(self) -> Document:
+        """The same tokens, with nothing of what a tagger or a person said of them."""
+        fields = {name: values for name, values in self.fields.items() if name != "confidence"}
+        blank = replace(self, analyses=Analyses(), analysis=None, universal=None, tagset="", model="")
+        return replace(blank, fields=fields, given={})
+
+    def with_each(self, change: Callable[[Analysis], Analysis]) -> Document:
+        """With each distinct analysis changed, but for its form."""
+        rows, analysis = self.analyses.used(self.tagged())
+        return replace(self, analyses=Analyses(map(change, rows)), analysis=analysis, universal=None)
+
+    def take(self, tokens: Array | slice) -> Document:
+        """Some tokens, by rising numbers, as a document that is numbered afresh and has no TEI source.
+
+        A link to a token that is left out is lost. A slice costs next to nothing, but keeps unused `forms.values`.
+        """
+        numbers = np.arange(*tokens.indices(len(self))) if isinstance(tokens, slice) else tokens
+        words, kept_words = None, numbers
+        if self.words is not None:
+            sizes = self.words[numbers + 1] - self.words[numbers]
+            words, kept_words = np.append(0, sizes.cumsum()), spread(self.words[numbers], sizes)
+        forms, fields = self.forms.take(tokens), {}
+        for name, values in self.fields.items():
+            fields[name] = _taken(name, values, kept_words if FIELDS[name].of_words else numbers)
+        starts = numbers.searchsorted([*(text.start for text in self.texts), len(self)]).tolist()
+        spans = zip(pairwise(starts), self.texts, strict=True)
+        first, last = self.sentences.searchsorted(numbers[[0, -1]], "right") if len(numbers) else (0, 0)
+        return replace(
+            self,
+            forms=forms if isinstance(tokens, slice) else forms.compact(),
+            sentences=np.unique([0, *numbers.searchsorted(self.sentences[first:last]).tolist(), len(numbers)]),
+            flags=self.flags[tokens],
+            texts=[Text(start, text.metadata) for (start, end), text in spans if start < end] or self.texts[:1],
+            source=None,
+            own_ids=_at_tokens(self.own_ids, numbers),
+            fields=fields,
+            words=words,
+            rows=None if self.rows is None else self.rows[tokens],
+            given=_at_tokens(self.given, numbers),
+            analysis=None if self.analysis is None else self.analysis[tokens],
+            universal=None if self.universal is None else self.universal[tokens],
+        )
+
+    def take_sentences(self, chosen: Array) -> Document:
+        """Those for which `chosen` is true."""
+        return self.take(spread(self.sentences[:-1][chosen], np.diff(self.sentences)[chosen]))
+
+    @classmethod
+    def concat(cls, documents: Sequence[Document]) -> Document:
+        """One after the other, under the first one's path and tagset. The parts of a text are one text again."""
+        starts = np.cumsum([0, *map(len, documents)]).tolist()
+        placed = list(zip(starts, documents, strict=False))
+        texts: list[Text] = []
+        for start, text in ((start, text) for start, each in placed for text in each.texts):
+            if not texts or text.metadata is not texts[-1].metadata:
+                texts.append(Text(start + text.start, text.metadata))
+        words = None
+        if any(each.words is not None for each in documents):
+            words = np.append(0, np.concatenate([np.diff(each.word_bounds()) for each in documents]).cumsum())
+        names = dict.fromkeys(name for each in documents for name in each.fields)
+        fields = {name: _joined_field(name, documents) for name in names}
+        analyses, analysis, universal = _joined_analyses(documents)
+        return replace(
+            documents[0],
+            forms=Column.concat([each.forms for each in documents]),
+            sentences=np.concatenate([*(start + each.sentences[:-1] for start, each in placed), starts[-1:]]),
+            flags=np.concatenate([each.flags for each in documents]),
+            texts=texts,
+            source=None,
+            own_ids={start + token: own for start, each in placed for token, own in each.own_ids.items()},
+            fields={name: values for name, values in fields.items() if values is not None},
+            words=words,
+            rows=_end_to_end([each.rows for each in documents]),
+            given={start + token: said for start, each in placed for token, said in each.given.items()},
+            model=", ".join(dict.fromkeys(each.model for each in documents)),
+            analyses=analyses,
+            analysis=analysis,
+            universal=universal,
+        )
+
+
+def _at_tokens(by_token: Mapping[int, Value], numbers: Array) -> dict[int, Value]:
+    return {new: by_token[old] for new, old in enumerate(numbers.tolist() if by_token else ()) if old in by_token}
+
+
+def _taken(name: str, values: Values, numbers: Array) -> Values:
+    if isinstance(values, Column):
+        return values.take(numbers)
+    taken = values[numbers]
+    if FIELDS[name].kind is not Kind.LINK:
+        return taken
+    places = numbers.searchsorted(taken)
+    is_kept = numbers.take(places, mode="clip") == taken
+    return np.select([taken < 0, is_kept], [taken, places], NO_LINK).astype(np.int32)
+
+
+def _end_to_end(arrays: Sequence[Array | None]) -> Array | None:
+    """None unless every document has one."""
+    present = [array for array in arrays if array is not None]
+    return np.concatenate(present) if len(present) == len(arrays) else None
+
+
+def _joined_field(name: str, documents: Sequence[Document]) -> Values | None:
+    described = FIELDS[name]
+    if described.kind is Kind.NUMBER:
+        return _end_to_end([each.array(name) if name in each.fields else None for each in documents])
+    sizes = [int(each.word_bounds()[-1]) if described.of_words else len(each) for each in documents]
+    parts = list(zip(documents, sizes, strict=True))
+    if described.kind is Kind.LABEL:
+        return Column.concat([each.labels(name) if name in each.fields else Column.blank(size) for each, size in parts])
+    links = np.concatenate([each.array(name) if name in each.fields else [NO_LINK] * size for each, size in parts])
+    return (links + np.cumsum([0, *sizes[:-1]]).repeat(sizes) * (links >= 0)).astype(np.int32)
+
+
+def _joined_analyses(documents: Sequence[Document]) -> tuple[Analyses, Array | None, Array | None]:
+    shared = all(each.analyses is documents[0].analyses for each in documents)
+    table = documents[0].analyses if shared else Analyses()
+
+    def moved(document: Document, numbers: Array | None) -> Array | None:
+        if shared or numbers is None:
+            return numbers
+        rows, places = document.analyses.used(numbers)
+        return table.extend(rows)[places]
+
+    analysis = _end_to_end([moved(each, each.analysis) for each in documents])
+    return table, analysis, _end_to_end([moved(each, each.universal) for each in documents])

@@ -2,30 +2,28 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from presto import tagset as tagsets
-from presto.document import Array, Document
+from presto.boundaries import Boundaries
+from presto.columns import Array
+from presto.document import Document
 from presto.errors import InputError, PrestoError, UncheckedError
 from presto.formats import plain
 from presto.formats.inputs import kind_of
 from presto.lexicon.lookup import Analyser, Reading
 from presto.lexicon.patches import read_patches
 from presto.lexicon.rules import SHIPPED_RULES, read_rules
-from presto.tagging.embedded import Embedded
-from presto.tagging.given import overrule
+from presto.settings import ReadingSettings, TaggerSettings
+from presto.tagging.cascade import Cascade
 from presto.tagging.lemmas import Lemmatiser
 from presto.tagging.model import Model, model_path, open_model
 from presto.tokenizer import tokenize
-
-if TYPE_CHECKING:
-    from presto.formats.tei import ReadingSettings
-    from presto.tagging.external import External
 
 __all__ = ["Document", "InputError", "Pipeline", "PrestoError", "Reading", "load"]
 
@@ -41,47 +39,55 @@ class Pipeline:
         tagset: str | None = None,
         rules: Paths = (),
         patches: Paths = (),
-        reading: "ReadingSettings | None" = None,
+        reading: ReadingSettings | None = None,
     ) -> None:
-        self.model, self._reading = model, reading
+        self.model, self._reading = model, reading or ReadingSettings()
+        self._cascades: dict[str, Cascade] = {}  # by tagset
         self._siblings: dict[str, Pipeline] = {}
         self.tagset = tagset or ("presto" if model.tagset == "cattex" else model.tagset)
-        if self.tagset not in (tagsets.TAGS if model.tagset == "cattex" else [model.tagset]):
+        if not self._can_give(self.tagset):
             raise PrestoError(
                 f"the model {model.name} was trained on {model.tagset} tags and cannot give {self.tagset} tags"
             )
         spelling = read_rules([SHIPPED_RULES, *rules])
         self.analyser = Analyser(model.lexicon, spelling, read_patches(patches, spelling))
 
-    @cached_property
-    def _engine(self) -> "Embedded | External":
-        if self.model.network:
-            return Embedded(self.model, self.analyser, self.tagset)
-        from presto.tagging.external import External
+    def _can_give(self, tagset: str) -> bool:
+        return tagset in (tagsets.TAGS if self.model.tagset == "cattex" else [self.model.tagset])
 
-        return External(self.model, self.analyser, self.tagset)
+    def giving(self, tagset: str) -> "Pipeline":
+        """This pipeline with another tagset, if its model can give that one; otherwise with the model's own."""
+        tagset = tagset if self._can_give(tagset) else self.model.tagset
+        if tagset != self.tagset and tagset not in self._siblings:
+            self._siblings[tagset] = copy(self)
+            self._siblings[tagset].tagset = tagset
+        return self if tagset == self.tagset else self._siblings[tagset]
 
     @property
     def tags(self) -> list[str]:
         """The tags that this pipeline can give."""
         return tagsets.TAGS.get(self.tagset) or sorted({label.tag for label in self.model.labels})
 
-    def read(self, path: str | Path, tokenized: bool = False, force: bool = False) -> Document:
+    def read(
+        self, path: str | Path, tokenized: bool = False, force: bool = False, boundaries: Boundaries | None = None
+    ) -> Document:
         """The tokens of a TEI, plain-text or CoNLL-U file; with `tokenized`, of a file with one token a line.
 
         Tagged TEI without checksums is refused if it may hold edits that are not marked, unless `force` is given.
+        `boundaries` are people's, and stand over the tokenizer's.
         """
         if tokenized:
             return plain.read_tokens(Path(path))
-        document = self._read(Path(path), keep_tags=False)
+        document = self._read(Path(path), keep_tags=False, boundaries=boundaries or {})
         if document.source and document.source.unchecked and not force:
             self._check_unedited(document.source.unchecked)
         return document
 
     def _check_unedited(self, earlier: Document) -> None:
-        again = self._giving(earlier.tagset).tag(replace(earlier, flags=earlier.flags.copy()))
+        again = self.giving(earlier.tagset).tag(replace(earlier))
         pairs = enumerate(zip(earlier, again, strict=True))
-        if others := [at for at, (old, new) in pairs if old[:5] != new[:5] and at not in earlier.given]:
+        differing = (at for at, (old, new) in pairs if old._replace(origin="") != new._replace(origin=""))
+        if others := [at for at in differing if at not in earlier.given]:
             first = f"{earlier.forms[others[0]]!r} ({earlier.token_id(others[0])})"
             raise UncheckedError(
                 earlier.path,
@@ -89,47 +95,54 @@ class Pipeline:
                 'checksums to tell if that is by hand. Mark those to keep with type="corrected", then give --force',
             )
 
-    def _read(self, path: Path, keep_tags: bool) -> Document:
-        kind = kind_of(path)
+    def _read(self, path: Path, keep_tags: bool, boundaries: Boundaries) -> Document:
+        kind, plausibility = kind_of(path), self.analyser.plausibility
         if kind == "text":
-            return plain.read(path, self.analyser.plausibility)
+            return plain.read(path, plausibility, boundaries)
         if kind == "conllu":
             from presto.formats import conllu_reader
 
             return conllu_reader.read(path)
         from presto.formats import tei
 
-        reader = tei.read_tagged if keep_tags else tei.read
-        return reader(path, self._reading or tei.ReadingSettings(), self.analyser.plausibility)
+        if keep_tags:
+            return tei.read_tagged(path, self._reading, plausibility)
+        return tei.read(path, self._reading, plausibility, boundaries)
+
+    def read_as_it_stands(self, path: str | Path) -> Document:
+        """TEI that presto tagged, with its analyses. Any other input is left untagged."""
+        return self._read(Path(path), keep_tags=True, boundaries={})
 
     def read_tagged(self, path: str | Path) -> Document:
         """TEI that presto tagged, with its analyses as they stand. Any other input is tagged now."""
-        document = self._read(Path(path), keep_tags=True)
+        document = self.read_as_it_stands(path)
         return self.tag(document) if document.analysis is None else document
 
     def tag(self, document: Document, universal: bool = False) -> Document:
         """Fills in the analyses, and with `universal` their UD counterparts too. Gives the same document."""
-        with self._working() as engine:
-            engine.tag(document, universal)
-        document.tagset, document.model = self.tagset, self.model.name
-        if document.given:
-            overrule(document, document.given)
+        with self._cascade(self.tagset) as cascade:
+            cascade.tag(document, universal)
+        return document
+
+    def _categorise(self, document: Document) -> Document:
+        """Tags in CATTEX, whatever the model's own tagset."""
+        with self._cascade("cattex") as cascade:
+            cascade.tag(document, universal=False)
         return document
 
     @contextmanager
-    def _working(self) -> Iterator["Embedded | External"]:
-        """An engine that was stopped halfway, as by a lack of memory, has tables that no longer agree."""
-        engine = self._engine
-        try:
-            yield engine
-        except BaseException:
-            del self._engine
-            raise
+    def _cascade(self, tagset: str) -> Iterator[Cascade]:
+        """One that was stopped halfway, as by a lack of memory, has tables that no longer agree, and is not kept."""
+        cascade = self._cascades.pop(tagset, None)
+        if cascade is None or cascade.is_full:
+            cascade = Cascade(self.model, self.analyser, tagset)
+        yield cascade
+        self._cascades[tagset] = cascade
 
     def prepare(self, documents: Iterable[Document]) -> None:
         """Looks up the words of many small documents together, which makes tagging each of them faster."""
-        with self._working() as engine:
-            engine.prepare(list(dict.fromkeys(form for each in documents for form in each.forms.values)))
+        with self._cascade(self.tagset) as cascade:
+            cascade.prepare(list(dict.fromkeys(form for each in documents for form in each.forms.values)))
 
     def tag_file(self, path: str | Path, universal: bool = False) -> Document:
         return self.tag(self.read(path), universal)
@@ -150,16 +163,7 @@ class Pipeline:
         """The text in modern spelling, line for line."""
         from presto.tagging.normaliser import normalise
 
-        return normalise(text, self._giving("cattex").tag, self.model.phrases)
-
-    def _giving(self, tagset: str) -> "Pipeline":
-        """This pipeline with another tagset, if its model can give that one."""
-        if self.model.tagset != "cattex" or tagset == self.tagset or tagset not in tagsets.TAGS:
-            return self
-        if tagset not in self._siblings:
-            self._siblings[tagset] = Pipeline(self.model, tagset)
-            self._siblings[tagset].analyser = self.analyser
-        return self._siblings[tagset]
+        return normalise(text, self._categorise, self.model.phrases)
 
     def candidates(self, forms: Sequence[str]) -> list[list[Reading]]:
         """Every analysis that the lexicon and the rules give for each form, in CATTEX, the likeliest first."""
@@ -175,8 +179,8 @@ class Pipeline:
                 readings[place] = each._replace(lemma=theirs, origin="corpus")
         if readings:
             return readings
-        _, lemma, pos, morph, norm, origin = self._giving("cattex").tag_tokens([[form]])[0]
-        return [Reading(norm, lemma, pos, morph, origin)]
+        (guess,) = self._categorise(Document.from_tokens([[form]]))
+        return [Reading(guess.norm, guess.lemma, guess.pos, guess.morph, guess.origin)]
 
     def knows(self, forms: Sequence[str]) -> Array:
         """For each form, whether it has an analysis without the guesser."""
@@ -216,7 +220,7 @@ def load(
     tagset: str | None = None,
     rules: Paths = (),
     patches: Paths = (),
-    reading: "ReadingSettings | None" = None,
+    reading: ReadingSettings | None = None,
 ) -> Pipeline:
     """`model` is a model folder, a TreeTagger parameter file, or "default" for the shipped model.
 
@@ -226,3 +230,7 @@ def load(
         raise PrestoError("rules and patches are lists of paths")
     path = model_path(model)
     return Pipeline(_parameter_file(path) if path.is_file() else open_model(path), tagset, rules, patches, reading)
+
+
+def load_with(settings: TaggerSettings) -> Pipeline:
+    return load(settings.model, settings.tagset, settings.rules, settings.patches, settings.reading)

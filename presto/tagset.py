@@ -1,4 +1,4 @@
-"""The three tagsets, and morphology. CATTEX is the pivot: lexicons/tagsets.tsv leads from it to the others."""
+"""The three tagsets, and morphology. CATTEX is the pivot: tables in lexicons/ lead from it to the others."""
 
 import re
 import unicodedata
@@ -6,95 +6,60 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from presto.files import BUNDLED, read_text
+from presto.errors import PrestoError
+from presto.resources import LEXICONS, listed, table
 
 
-class _Row(NamedTuple):
+class _Equivalents(NamedTuple):
     presto: str
     ud: str
     features: str
     rank: str
 
 
-def _read_table() -> dict[tuple[str, str], _Row]:
-    lines = read_text(BUNDLED / "lexicons" / "tagsets.tsv").splitlines()
-    rows = [(line + "\t\t").split("\t") for line in lines if line.strip() and not line.startswith(("#", "cattex"))]
-    return {(row[0], lemma): _Row(*row[2:6]) for row in rows for lemma in row[1].split() or [""]}
-
-
-_TABLE = _read_table()
-
+_TABLE = {
+    (row["cattex"], lemma): _Equivalents(*map(row.__getitem__, _Equivalents._fields))
+    for row in table(LEXICONS / "tagsets.tsv")
+    for lemma in row["lemmas"].split() or [""]
+}
 _PRESTO = {tag: row.presto for (tag, lemma), row in _TABLE.items() if not lemma}
 _PRESTO_BY_LEMMA = {key: row.presto for key, row in _TABLE.items() if key[1]}
 
 CATTEX = sorted(_PRESTO, key=lambda tag: (float(_TABLE[tag, ""].rank or "inf"), tag))
 TAGS = {
-    "presto": sorted({row.presto for row in _TABLE.values()} | {"Dp", "Xs", "Xp", "Xi"}),
+    "presto": sorted({row.presto for row in _TABLE.values()}.union(listed("other_presto_tags"))),
     "cattex": CATTEX,
-    "ud": sorted({row.ud for row in _TABLE.values()} | {"PART", "SYM"}),
+    "ud": sorted({row.ud for row in _TABLE.values()}.union(listed("other_ud_tags"))),
 }
+AUXILIARIES = listed("auxiliaries")
+_SYMBOLS = listed("symbols")
 
-_MORPH_ORDER = ["MODE", "TEMPS", "PERS.", "NOMB.", "GENRE", "CAS"]
-_UD_FEATURES = {
-    "MODE=ind": "Mood=Ind",
-    "MODE=sub": "Mood=Sub",
-    "MODE=imp": "Mood=Imp",
-    "MODE=con": "Mood=Cnd|Tense=Pres",
-    "TEMPS=pst": "Tense=Pres",
-    "TEMPS=ipf": "Tense=Imp",
-    "TEMPS=psp": "Tense=Past",
-    "TEMPS=fut": "Tense=Fut",
-    "PERS.=1": "Person=1",
-    "PERS.=2": "Person=2",
-    "PERS.=3": "Person=3",
-    "NOMB.=s": "Number=Sing",
-    "NOMB.=p": "Number=Plur",
-    "GENRE=m": "Gender=Masc",
-    "GENRE=f": "Gender=Fem",
-}
-MORPH_FEATURES = [*_UD_FEATURES, "GENRE=n", "CAS=n", "CAS=r", "CAS=i"]
-
-# What UD allows in French. A tag chosen in context can disagree with the analysis behind the features.
-_ONLY_WITH = {
-    "Abbr": "",
-    "Definite": "DET",
-    "Mood": "AUX VERB",
-    "NumType": "ADJ NOUN NUM PRON",
-    "NumType=Ord": "ADJ NOUN PRON",
-    "Person": "ADJ AUX DET PRON VERB",
-    "Person[psor]": "ADJ DET PRON",
-    "Polarity": "ADV DET INTJ PART PRON SCONJ",
-    "Poss": "ADJ DET PRON",
-    "PronType": "DET PRON",
-    "PronType=Ind": "ADJ DET PRON",
-    "PronType=Int": "ADJ ADV DET PRON",
-    "PronType=Rel": "ADJ ADV DET PRON",
-    "Reflex": "PRON",
-    "Tense": "AUX VERB",
-    "VerbForm": "AUX VERB",
-    **dict.fromkeys(["Gender", "Number"], "ADJ AUX DET NOUN NUM PRON PROPN VERB X"),
-}
-_SYMBOLS = "%‰§°+=×÷±"  # with the currency signs: CATTEX has them as punctuation, and UD does not
-AUXILIARIES = ("avoir", "être", "faire", "refaire", "voir")
+_MORPHOLOGY = {row["cattex"]: row["ud"] for row in table(LEXICONS / "morphology.tsv")}
+MORPH_FEATURES = list(_MORPHOLOGY)
+_UD_FEATURES = {ours: theirs for ours, theirs in _MORPHOLOGY.items() if theirs}
+_MORPH_ORDER = listed("feature_order")
+_ONLY_WITH = {row["feature"]: row["tags"] for row in table(LEXICONS / "ud_features.tsv")}
 
 
-def _row(tag: str, lemma: str) -> _Row | None:
-    return _TABLE.get((tag, lemma)) or _TABLE.get((tag, ""))
+def _row(tag: str, lemma: str) -> _Equivalents:
+    if tag not in _PRESTO:
+        raise PrestoError(f"{tag!r} is not a CATTEX tag of lexicons/tagsets.tsv, so it has no equivalent")
+    return _TABLE.get((tag, lemma)) or _TABLE[tag, ""]
 
 
 def to_presto(tag: str, lemma: str) -> str:
-    return _PRESTO_BY_LEMMA.get((tag, lemma)) or _PRESTO.get(tag, "Xs")
+    return _row(tag, lemma).presto
 
 
 def all_to_presto(tags: Sequence[str], lemmas: Sequence[str]) -> list[str]:
-    return list(map(_PRESTO_BY_LEMMA.get, zip(tags, lemmas, strict=True), map(_PRESTO.__getitem__, tags)))
+    """`to_presto` of each, with no Python call a word."""
+    usual = {tag: to_presto(tag, "") for tag in set(tags)}
+    return list(map(_PRESTO_BY_LEMMA.get, zip(tags, lemmas, strict=True), map(usual.__getitem__, tags)))
 
 
 def to_ud(tag: str, lemma: str) -> str:
-    row = _row(tag, lemma)
-    if tag.startswith("PON") and len(lemma) == 1 and (lemma in _SYMBOLS or unicodedata.category(lemma) == "Sc"):
-        return "SYM"
-    return row.ud if row else "X"
+    is_symbol = len(lemma) == 1 and (lemma in _SYMBOLS or unicodedata.category(lemma) == "Sc")
+    return "SYM" if is_symbol and tag.startswith("PON") else _row(tag, lemma).ud
 
 
 def convert(tag: str, lemma: str, tagset: str) -> str:
@@ -103,9 +68,8 @@ def convert(tag: str, lemma: str, tagset: str) -> str:
 
 
 def features(tag: str, morph: str, lemma: str, upos: str = "") -> str:
-    """UD features for a CATTEX analysis. Given `upos`, only those that a word with this tag can have."""
-    row = _row(tag, lemma)
-    return _features(row.features if row else "", morph, tag.endswith("pos"), upos)
+    """UD features for a CATTEX analysis, whose tag may be empty. Given `upos`, only those that go with it."""
+    return _features(tag and _row(tag, lemma).features, morph, tag.endswith("pos"), upos)
 
 
 @cache

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Array, Column, spread
-from presto.files import BUNDLED, read_text
+from presto import resources
+from presto.columns import Array, Column, spread
 
 # Marks that a reader may put in the text. XML cannot hold these characters, so they never clash with it.
 BREAK = "\x01"  # ends the sentence
 OPEN, CLOSE = "\x02", "\x03"  # around a token that the source has already delimited
+INNER_SPACE = "\uffff"  # stands for a space inside a token: it counts as a letter, and is a space again in the form
 
 # Anything but space, punctuation and symbols: so combining marks and private-use glyphs stay in their word.
 # Spelt as ranges because `re` tests these several times faster than Unicode categories.
@@ -26,7 +27,6 @@ APOSTROPHE = "['’ʼ]"
 HYPHEN = "[-‐‑]"
 ROMAN = "(?=[mdclxvij])m{0,4}(?:cm|cd|d?c{0,4})(?:xc|xl|l?x{0,4})(?:ix|i[vu]|[vu]?i{0,4}j?)"
 
-_INNER_SPACE = "\x0f"  # stands for a space between OPEN and CLOSE
 _DELIMITED = re.compile(f"{OPEN}[^{CLOSE}]*+{CLOSE}")
 _SPACE = re.compile(r"\s")
 _CHUNK = 1 << 20
@@ -62,10 +62,8 @@ def is_word(form: str) -> bool:
 def word_lists() -> dict[str, str]:
     """A regular expression for each kind of word in lexicons/tokens.tsv."""
     words: dict[str, list[str]] = defaultdict(list)
-    for line in read_text(BUNDLED / "lexicons" / "tokens.tsv").splitlines():
-        if line and not line.startswith("#"):
-            kind, entries = line.split("\t")
-            words[kind] += entries.replace("'", APOSTROPHE).split()
+    for row in resources.table(resources.LEXICONS / "tokens.tsv"):
+        words[row["kind"]] += row["words"].replace("'", APOSTROPHE).split()
     return {kind: f"(?i:{'|'.join(entries)})" for kind, entries in words.items()}
 
 
@@ -159,14 +157,15 @@ def _opens_sentence(roles: Array, glued: Array) -> Array:
 
 def tokenize(text: str) -> Tokens:
     """Every character that is not a space or a mark ends up in exactly one token."""
-    delimited = OPEN in text
-    if delimited:
-        text = _DELIMITED.sub(lambda token: _SPACE.sub(_INNER_SPACE, token[0]), text)
+    if OPEN in text:
+        text = _DELIMITED.sub(lambda token: _SPACE.sub(INNER_SPACE, token[0]), text)
+    marked = OPEN in text or INNER_SPACE in text
     raw, sizes = _raw_tokens(text)
     forms = raw.values
-    for number, form in enumerate(forms if delimited else ()):
-        if form[0] == OPEN:
-            forms[number] = " ".join(re.sub(f"[{BREAK}{_INNER_SPACE}]", " ", form[1:-1]).split()) or BREAK
+    for number, form in enumerate(forms if marked else ()):
+        if form[0] == OPEN or INNER_SPACE in form:
+            inside = form[1:-1] if form[0] == OPEN else form
+            forms[number] = " ".join(re.sub(f"[{BREAK}{INNER_SPACE}]", " ", inside).split()) or BREAK
 
     # Tokens tile the characters that are not spaces, so their offsets follow from their lengths.
     inked = np.flatnonzero(~_IS_SPACE.take(code_points(text), mode="clip")).astype(np.int32)
@@ -182,7 +181,7 @@ def tokenize(text: str) -> Tokens:
     glued[:-1] = touches[1:] & kept[1:]
 
     codes = raw.codes[kept]
-    if delimited:
+    if marked:
         distinct = Column.of(forms)
         forms, codes = distinct.values, distinct.codes[codes]
     if BREAK in forms:

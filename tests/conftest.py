@@ -69,3 +69,18 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def sources_of():
+    """Writes these files, by their paths, and a manifest that lists them."""
+    from presto.recipe.sources import Sources
+
+    def write(folder, files):
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(text.encode())
+        (folder / "sources.tsv").write_text("\n".join(["path\turl\tsha256\tlicence", *files]), "utf-8")
+        return Sources(folder, folder / "sources.tsv")
+
+    return write

@@ -8,7 +8,7 @@ import pytest
 import presto
 from presto.files import SHIPPED_MODEL
 from presto.formats.gold import find_gold, read_gold
-from presto.tagging import embedded
+from presto.tagging import cascade
 
 TEXT = "Les enfans du laboureur estoient allez a la ville. Ilz y ont veu le Roy, qui les a bien receuz."
 
@@ -54,7 +54,7 @@ def test_results_do_not_depend_on_what_was_tagged_before(pipeline, monkeypatch):
     expected = presto.load().tag_text(TEXT)
     pipeline.tag_text("Il estoit une fois un laboureur qui avoit veu trois enfans.")
     assert list(pipeline.tag_text(TEXT)) == list(expected)
-    monkeypatch.setattr(embedded, "MAX_TYPES", 3)
+    monkeypatch.setattr(cascade, "MAX_TYPES", 3)
     again = pipeline.tag_text(TEXT)
     assert (list(again), again.confidence.tolist()) == (list(expected), expected.confidence.tolist())
 

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from presto.cli.options import Force
+from presto.cli.options import Faults, Force, Patches, Rules, tagger
 from presto.cli.train import Base, Gold, Seed, Trials
 from presto.errors import InputError, PrestoError
+from presto.settings import ScoreSettings, TrainSettings
 
 
 def evaluate(
@@ -22,37 +23,27 @@ def evaluate(
         Path | None,
         typer.Option("--output", "-o", metavar="DIR", help="Write the full report here, as HTML and TSV."),
     ] = None,
+    rules: Rules = None,
+    patches: Patches = None,
     force: Force = False,
 ) -> None:
     """Score models on corrected text, century by century."""
-    import presto
     from presto import outputs
-    from presto.formats.gold import find_gold, read_gold
+    from presto.formats.gold import find_gold
     from presto.report import evaluation
+    from presto.steps.scoring import score
     from presto.tagging.model import model_path
     from presto.training import evaluate as scoring
     from presto.training import tune
 
-    paths = find_gold(gold)
+    paths, faults = find_gold(gold), Faults()
     if output:
         _protect(paths, output, (*evaluation.TABLES, *evaluation.OCCASIONAL_TABLES))
-    golds = []
-    for path in paths:
-        try:
-            golds.append(read_gold(path))
-        except InputError as error:
-            print(f"presto: {error}", file=sys.stderr)
-    if not golds:
+    taggers = tuple(tagger(name, None, rules, patches) for name in dict.fromkeys(model or ["default"]))
+    if not (runs := score(paths, ScoreSettings(taggers), faults)):
         raise typer.Exit(1)
-
-    runs, trials = {}, {}
-    for name in dict.fromkeys(model or ["default"]):
-        loaded = presto.load(name).model
-        pipes = {tags: scoring.pipeline_for(loaded, tags) for tags in {doc.tagset for doc in golds}}
-        runs[name] = scoring.run([pipes[doc.tagset] for doc in golds], golds)
-        if output and (path := model_path(name) / tune.TRIALS).is_file():
-            trials[name] = tune.read_trials(path)
     if output:
+        trials = {name: tune.read_trials(path) for name in runs if (path := model_path(name) / tune.TRIALS).is_file()}
         with outputs.staged(output, "evaluation", force) as stage:
             scores = evaluation.write(runs, stage, trials)["scores"]
     else:
@@ -66,8 +57,8 @@ def evaluate(
         print(f"presto: warning: {warning}", file=sys.stderr)
     if output:
         print(f"Report: {output / 'index.html'}", file=sys.stderr)
-    if len(golds) < len(paths):
-        raise PrestoError(f"{len(paths) - len(golds)} of {len(paths)} gold files could not be read or scored")
+    if faults:
+        raise PrestoError(f"{len(faults)} of {len(paths)} gold files could not be read or scored")
 
 
 def compare(
@@ -89,14 +80,14 @@ def compare(
     from presto import outputs
     from presto.formats.gold import find_gold, read_gold
     from presto.report import evaluation
-    from presto.training import comparison, fit
+    from presto.training import comparison
     from presto.training import evaluate as scoring
 
     paths = find_gold(gold)
     _protect(paths, output, (*evaluation.TABLES, *evaluation.OCCASIONAL_TABLES))
     outputs.check_files(output, ["index.html", *(f"{name}.tsv" for name in evaluation.TABLES)], "evaluation", force)
     golds, work = list(map(read_gold, paths)), output / ".presto-training"
-    found = comparison.compare(golds, fit.TrainOptions(base, tune=tune, seed=seed), work, modern, curve)
+    found = comparison.compare(golds, TrainSettings(base, tune=tune, seed=seed), work, modern, curve)
     with outputs.staged(output, "evaluation", force) as stage:
         tables = evaluation.write(found.runs, stage, found.trials, found.curve, comparison.PERIOD, found.notes)
     shutil.rmtree(work, ignore_errors=True)

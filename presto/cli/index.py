@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from presto.cli.options import Force, Jobs, Model, Patches, Rules, Tagset
-from presto.errors import InputError, PrestoError
+from presto.cli.options import Faults, Force, Jobs, Model, Patches, Rules, Tagset, tagger
+from presto.errors import PrestoError
 
 
 def index(
@@ -28,16 +28,10 @@ def index(
 ) -> None:
     """Index texts for searching. Those not tagged yet are tagged first."""
     from presto.search.index import Index
-    from presto.search.inputs import Tagging, index_files
+    from presto.search.inputs import index_files
 
-    faults = []
-
-    def report(error: InputError) -> None:
-        faults.append(error)
-        print(f"presto: {error}", file=sys.stderr)
-
-    tagging = Tagging(model, tagset, tuple(rules or ()), tuple(patches or ()))
-    for unused in index_files(inputs, output, report, tagging=tagging, metadata=metadata, jobs=jobs, force=force):
+    faults, tagging = Faults(), tagger(model, tagset, rules, patches)
+    for unused in index_files(inputs, output, faults, tagger=tagging, metadata=metadata, jobs=jobs, force=force):
         print(f"presto: warning: {unused}", file=sys.stderr)
     made = Index(output)
     years = made.metadata["year"]

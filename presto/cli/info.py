@@ -25,7 +25,7 @@ def info(
 ) -> None:
     """List each text's year, the source of that year, its title and its author, as TSV."""
     from presto import formats
-    from presto.formats import sheet
+    from presto.formats import metadata_sheet
     from presto.formats.lines import one_line
     from presto.formats.tables import as_text
     from presto.progress import track
@@ -34,7 +34,7 @@ def info(
         row = "\t".join(as_text(one_line(str(cell or ""))) for cell in cells)
         sys.stdout.buffer.write(f"{row}\n".encode(errors="surrogateescape"))
 
-    table = sheet.read_sheet(metadata) if metadata else None
+    table = metadata_sheet.read_sheet(metadata) if metadata else None
     added = table.columns if table else []
     paths = [path for path, _ in formats.find_inputs(inputs)]
     more = ["genre", "other_years"] if full else []
@@ -44,7 +44,7 @@ def info(
         try:
             texts = _describe(path)
             if table:
-                sheet.apply(table, path, texts)
+                metadata_sheet.apply(table, path, texts)
         except InputError as error:
             print(f"presto: {error}", file=sys.stderr)
             failed = True
@@ -56,7 +56,7 @@ def info(
             print_row(path, *cells, *more, *map(text.extra.get, added))
     if doubtful and not full:
         print(f"presto: {doubtful} text(s) also have a date in another century; see --full", file=sys.stderr)
-    for complaint in sheet.unused(table, paths) if table else ():
+    for complaint in metadata_sheet.unused(table, paths) if table else ():
         print(f"presto: warning: {complaint}", file=sys.stderr)
     if failed:
         raise typer.Exit(1)

@@ -37,7 +37,7 @@ def explain(
     from presto import pipeline
     from presto import tagset as tagsets
 
-    tagger = pipeline.load(model, tagset, rules or (), patches or ())
+    tagger = pipeline.load_with(options.tagger(model, tagset, rules, patches))
     rows = []
     for each in tagger.explain(form.strip()):
         tag = tagsets.convert(each.pos, each.lemma, tagger.tagset)
@@ -53,13 +53,14 @@ def build(
 ) -> None:
     """Compile the modern lexicon from the LEFFF and the lemma lists."""
     from presto import outputs
-    from presto.lexicon.build import build_lexicon
     from presto.lexicon.rules import SHIPPED_RULES, read_rules
+    from presto.recipe.lexicon import build_lexicon
+    from presto.recipe.sources import Sources
 
     if output.suffix != ".safetensors":
         raise PrestoError("the compiled lexicon's name ends in .safetensors")
     with outputs.staged_file(output, "lexicon", force) as staged:
-        build_lexicon(data, read_rules([SHIPPED_RULES])).save(staged)
+        build_lexicon(Sources(data), read_rules([SHIPPED_RULES])).save(staged)
 
 
 def archaise(
@@ -75,7 +76,7 @@ def archaise(
     from presto import outputs, pipeline
     from presto.lexicon import archaisation
 
-    table = archaisation.archaised(pipeline.load(model, None, rules or (), patches or ()).analyser, year)
+    table = archaisation.archaised(pipeline.load_with(options.tagger(model, None, rules, patches)).analyser, year)
     with outputs.staged(output, "lexicon", force) as stage:
         archaisation.write(table, stage, "pos" if tagset == "presto" else tagset)
     print(f"{len(table):,} analyses written to {output}", file=sys.stderr)

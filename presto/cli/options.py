@@ -1,15 +1,15 @@
 """Options that several commands share, so that each has one name and one help text."""
 
 import re
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from presto import __version__
-
-if TYPE_CHECKING:
-    from presto.formats.tei import ReadingSettings
+from presto.errors import InputError
+from presto.settings import ReadingSettings, TaggerSettings
 
 Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files or folders: TEI, plain text or CoNLL-U.")]
 Model = Annotated[
@@ -33,8 +33,10 @@ Patches = Annotated[
     typer.Option("--patch", metavar="PATH", help="Your lexicon patch: a file or folder. Repeatable."),
 ]
 Skip = Annotated[
-    str | None,
-    typer.Option(metavar="NAMES", help="TEI elements not to read, with commas. +NAMES adds to the usual ones."),
+    str | None, typer.Option(metavar="NAMES", help="TEI elements not to read, with commas, besides the usual ones.")
+]
+Keep = Annotated[
+    str | None, typer.Option(metavar="NAMES", help="Usually skipped TEI elements to read after all, such as del.")
 ]
 Branches = Annotated[
     str | None,
@@ -48,17 +50,30 @@ Notes = Annotated[
 ]
 
 
-def reading(skip: str | None, branches: str | None, notes: str | None) -> "ReadingSettings | None":
-    if skip is None and branches is None and notes is None:
-        return None
-    from presto.formats.tei import ReadingSettings
+def reading(skip: str | None, keep: str | None, branches: str | None, notes: str | None) -> ReadingSettings:
+    def names(given: str | None) -> tuple[str, ...]:
+        return tuple(re.findall(r"[^\s,+]+", given or ""))
 
-    def names(given: str | None, usual: tuple[str, ...]) -> tuple[str, ...]:
-        listed = tuple(re.findall(r"[^\s,+]+", given or ""))
-        return listed + usual if given is None or given.startswith("+") else listed
+    usual_notes = ReadingSettings.notes if notes is None or notes.startswith("+") else ()
+    return ReadingSettings(names(skip), names(branches), names(notes) + usual_notes, names(keep))
 
-    usual = ReadingSettings()
-    return ReadingSettings(names(skip, usual.skip), names(branches, ()) + usual.branches, names(notes, usual.notes))
+
+def tagger(
+    model: str,
+    tagset: str | None = None,
+    rules: list[Path] | None = None,
+    patches: list[Path] | None = None,
+    reading: ReadingSettings = TaggerSettings.reading,
+) -> TaggerSettings:
+    return TaggerSettings(model, tagset, tuple(rules or ()), tuple(patches or ()), reading)
+
+
+class Faults(list[InputError]):
+    """Tells of each file that is left out, at once, and keeps it for the exit status."""
+
+    def __call__(self, error: InputError) -> None:
+        self.append(error)
+        print(f"presto: {error}", file=sys.stderr)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,20 +1,16 @@
 """The commands that prepare a round of annotation. Each reads the table of the one before."""
 
 import sys
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from presto.cli.options import Force, Inputs, Model, Patches, Rules
-from presto.errors import InputError, PrestoError
+from presto.cli.options import Faults, Force, Inputs, Model, Patches, Rules, tagger
+from presto.errors import InputError
+from presto.settings import PreannotationSettings, SampleSettings, SheetFormat, Strategy
 
-if TYPE_CHECKING:
-    from presto.document import Document
-
-Stage = Annotated[Path, typer.Argument(metavar="TABLE", help="What the stage before wrote.")]
+StageTable = Annotated[Path, typer.Argument(metavar="TABLE", help="What the stage before wrote.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The table to write.")]
 SheetTagset = Annotated[Literal["presto", "cattex", "ud"], typer.Option(help="The annotators' tagset.")]
 Modern = Annotated[bool, typer.Option("--modern", help="The model knows only modern French: give it modernised forms.")]
@@ -46,12 +42,14 @@ def _write(output: Path, columns: dict[str, list[str]], force: bool) -> None:
 def sample(
     inputs: Inputs,
     output: Output,
-    tokens: Annotated[int, typer.Option(min=1, max=1_000_000, help="About how many to take.")] = 2000,
+    tokens: Annotated[int, typer.Option(min=1, max=1_000_000, help="About how many to take.")] = SampleSettings.tokens,
     strategy: Annotated[
-        Literal["random", "uncertain"], typer.Option(help="At random, or where the model is least sure.")
-    ] = "random",
-    passage_tokens: Annotated[int, typer.Option(min=1, help="The least length of a passage.")] = 50,
-    period_years: Annotated[int, typer.Option(min=1, help="The length of a period, from 1501.")] = 100,
+        Strategy, typer.Option(help="Where the model is least sure, or at random.")
+    ] = SampleSettings.strategy,
+    passage_tokens: Annotated[int, typer.Option(min=1, help="The least length of a passage.")] = SampleSettings.passage,
+    period_years: Annotated[
+        int | None, typer.Option(min=1, help="The length of a period, from 1501. Default: centuries.")
+    ] = None,
     exclude: Annotated[
         list[Path] | None, typer.Option(metavar="TABLE", help="Passages already annotated. Repeatable.")
     ] = None,
@@ -59,44 +57,27 @@ def sample(
         Path | None, typer.Option(metavar="SHEET", help="A sheet of years and genres, over the headers'.")
     ] = None,
     model: Model = "default",
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    rules: Rules = None,
+    patches: Patches = None,
+    seed: Annotated[int, typer.Option(min=0)] = SampleSettings.seed,
     force: Force = False,
 ) -> None:
     """Choose passages to annotate, evenly over periods and genres."""
-    from presto import load
-    from presto.formats import sheet
     from presto.formats.tables import read_table
     from presto.gold import ids, sampling
-    from presto.progress import track
-    from presto.project.periods import period_of
+    from presto.steps import preannotating
 
-    pipeline, faults = load(model), []
-    overrides = sheet.read_sheet(metadata) if metadata else None
-    done = [read_table(path, ["form"]).columns["form"] for path in exclude or []]
-
-    def texts() -> Iterator[tuple[str, "Document"]]:
-        for name, path in track(list(ids.named(inputs).items()), "Sampling"):
-            try:
-                doc = pipeline.read(path, force=True)  # nothing is written over it
-                if overrides:
-                    sheet.apply(overrides, doc)
-            except InputError as error:
-                faults.append(error)
-                print(f"presto: {error}", file=sys.stderr)
-                continue
-            yield name, pipeline.tag(doc) if strategy == "uncertain" else doc
-
-    passages = sampling.sample(
-        texts(),
-        tokens,
-        strategy,
-        passage_tokens=passage_tokens,
-        period=partial(period_of, periods=period_years),
+    settings = SampleSettings(
+        reader=tagger(model, None, rules, patches),
+        metadata=metadata,
+        tokens=tokens,
+        passage=passage_tokens,
+        strategy=strategy,
+        periods=period_years or SampleSettings.periods,
         seed=seed,
-        done=done,
     )
-    if not passages:
-        raise PrestoError("no passage is left to sample")
+    done, faults = [read_table(path, ["form"]).columns["form"] for path in exclude or []], Faults()
+    passages = preannotating.sample(ids.named(inputs), settings, done, faults)
     _write(output, sampling.table(passages), force)
     print(f"{sum(each.size for each in passages):,} tokens in {len(passages):,} passages", file=sys.stderr)
     if faults:
@@ -104,7 +85,7 @@ def sample(
 
 
 def project(
-    table: Stage,
+    table: StageTable,
     output: Output,
     model: Model = "default",
     rules: Rules = None,
@@ -112,15 +93,14 @@ def project(
     force: Force = False,
 ) -> None:
     """Give each token of a sample all its analyses, with full tags."""
-    from presto import load
-    from presto.gold import projection
+    from presto.steps import preannotating
 
-    pipeline = load(model, rules=rules or (), patches=patches or ())
-    _write(output, projection.project(_read(table, output, ["form"]), pipeline), force)
+    settings = PreannotationSettings(tagger(model, None, rules, patches))
+    _write(output, preannotating.project(_read(table, output, ["form"]), settings), force)
 
 
 def simplify(
-    table: Stage,
+    table: StageTable,
     output: Output,
     tagset: SheetTagset = "presto",
     tags: Annotated[
@@ -129,14 +109,14 @@ def simplify(
     force: Force = False,
 ) -> None:
     """Turn full tags into the annotators' tags, by a table."""
-    from presto.gold import projection
+    from presto.steps import preannotating
 
     columns = _read(table, output, ["form", "analyses", "universal"])
-    _write(output, projection.simplify(columns, tagset, tags or projection.SIMPLIFIED_TAGS), force)
+    _write(output, preannotating.simplify(columns, PreannotationSettings(tagset=tagset, tags=tags)), force)
 
 
 def disambiguate(
-    table: Stage,
+    table: StageTable,
     output: Output,
     model: Model = "default",
     modern: Modern = False,
@@ -146,14 +126,12 @@ def disambiguate(
     force: Force = False,
 ) -> None:
     """Propose one analysis for each token, and print the ambiguity left after each stage."""
-    from presto import load
     from presto.gold import disambiguation
+    from presto.steps import preannotating
 
     columns = _read(table, output, ["form", "sentence", "modern", "analyses", "candidates", "universal"])
-    if modern:
-        columns = disambiguation.by_modern_model(columns, load(model, "ud"), tagset)
-    else:
-        columns = disambiguation.by_period_model(columns, load(model, tagset, rules or (), patches or ()))
+    settings = PreannotationSettings(tagger(model, None, rules, patches), tagset, modern)
+    columns = preannotating.disambiguate(columns, settings)
     _write(output, columns, force)
     print(*disambiguation.Ambiguity._fields, sep="\t")
     for stage, *figures in disambiguation.ambiguity(columns):
@@ -161,18 +139,18 @@ def disambiguate(
 
 
 def sheets(
-    table: Stage,
+    table: StageTable,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where the sheets go.")],
     annotator: Annotated[
         list[str] | None, typer.Option("--annotator", "-a", metavar="NAME", help="Gets a sheet. Repeatable.")
     ] = None,
-    format: Annotated[Literal["xlsx", "tsv", "pyrrha"], typer.Option()] = "xlsx",
+    format: Annotated[SheetFormat, typer.Option()] = "xlsx",
     force: Force = False,
 ) -> None:
     """Write a sheet for each annotator. A sheet that exists is replaced only with --force."""
     from presto import outputs
     from presto.gold import sheets
-    from presto.gold.ledger import checked_name
+    from presto.gold.open_journal import checked_name
 
     suffix = ".xlsx" if format == "xlsx" else ".tsv"
     paths = [output / f"{checked_name(name)}{suffix}" for name in annotator or ["sheet"]]

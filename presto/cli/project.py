@@ -3,13 +3,11 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from presto.cli import options
-
-Step = Literal["fetch", "train", "tag", "index", "corpus", "change", "accuracy", "models", "report", "check"]
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder.")]) -> None:
@@ -37,7 +35,7 @@ def run(
 
 
 def step(
-    name: Step,
+    name: str,
     paths: Annotated[list[Path] | None, typer.Argument()] = None,
     settings: str = "{}",
     models: str = "{}",
@@ -47,52 +45,12 @@ def step(
 ) -> None:
     """One job of the workflow. Standard output is its log, and progress goes to the terminal."""
     from presto.project import assembly
+    from presto.project import jobs as project_jobs
 
     with assembly.logged():
-        if name in ("report", "check"):
-            (assembly.write_report if name == "report" else assembly.check)(paths or [])
-        else:
-            _step(name, paths or [], settings, json.loads(models), batch, jobs, force)
-
-
-def _step(
-    name: Step, paths: list[Path], given: str, trained: dict[str, str], batch: int, jobs: int, force: bool
-) -> None:
-    from presto.project import reporting
-    from presto.project.settings import Settings
-
-    settings = Settings.model_validate_json(given)
-    match name:
-        case "fetch":
-            from presto.project.sources import data_folder, fetch
-
-            print(f"Files downloaded: {fetch(data_folder())}")
-        case "train":
-            from presto.project.training import train
-
-            train(settings, paths[0])
-        case "tag":
-            from filelock import FileLock
-
-            from presto.project.layout import batch_marker
-            from presto.project.tagging import tag_batch
-            from presto.project.training import chosen_models
-
-            # When only Snakemake was killed, its job may still be at work.
-            with FileLock(batch_marker(batch).with_suffix(".lock")):
-                print(f"Texts read: {tag_batch(settings, chosen_models(settings, trained), batch, jobs, force)}")
-        case "index":
-            from presto.project.gathering import write_index
-
-            write_index(jobs)
-        case "corpus":
-            reporting.corpus_part(settings, paths[0])
-        case "change":
-            reporting.change_part(settings, paths[0])
-        case "accuracy":
-            reporting.accuracy_part(settings, paths[0])
-        case "models":
-            reporting.models_part(trained, paths[0])
+        project_jobs.run(
+            name, project_jobs.RuleArguments(paths or [], settings, json.loads(models), batch, jobs, force)
+        )
 
 
 COMMANDS = [init, run]

@@ -12,6 +12,7 @@ import typer
 
 from presto.cli.options import Force
 from presto.errors import PrestoError
+from presto.fields import is_shared, names_of
 from presto.search import TIMEOUT
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ Format = Annotated[
     Literal["table", "tsv", "xlsx"] | None, typer.Option(help="Default: table, or the extension of --output.")
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")]
-Unit = Annotated[Literal["lemma", "form", "norm", "pos", "morph"], typer.Option(help="What to count.")]
+_UNITS = ", ".join(names_of(lambda field: field.indexed and is_shared(field)))
+Unit = Annotated[str, typer.Option(metavar="FIELD", help=f"What to count: {_UNITS}.")]
 Pos = Annotated[
     str | None,
     typer.Option(metavar="TAGS", help="A pattern on tags, or noun, verb, adjective, adverb or preposition."),

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from presto.cli.options import Model, Tagset
+from presto.cli.options import Model, Patches, Rules, Tagset, tagger
 from presto.errors import InputError, PrestoError
 
 DEFAULT_PORT = 8765
@@ -28,6 +28,8 @@ def serve(
     annotator: Annotated[str, typer.Option(metavar="NAME", help="Who annotates. Default: your login.")] = "",
     model: Model = "",
     tagset: Tagset = None,
+    rules: Rules = None,
+    patches: Patches = None,
     port: Annotated[
         int | None,
         typer.Option(min=0, max=65535, metavar="N", help=f"Default: {DEFAULT_PORT} or, if taken, a free one."),
@@ -35,8 +37,8 @@ def serve(
     browser: Annotated[bool, typer.Option("--open", help="Open the page in your browser.")] = False,
 ) -> None:
     """Show the local pages: review and search."""
-    from presto import load
     from presto.gold import ids
+    from presto.pipeline import load_with
     from presto.project import layout
     from presto.web import access
     from presto.web.app import listen
@@ -45,13 +47,17 @@ def serve(
 
     if index is not None and not index.is_dir():
         raise InputError(index, "no such index; make one with `presto index`")
-    site = Site(ids.named(texts) if texts else {}, index, pipeline=lambda: load(model or "default", tagset))
+    tagging = tagger(model or "default", tagset, rules, patches)
+    site = Site(ids.named(texts) if texts else {}, index, pipeline=lambda: load_with(tagging))
     if layout.CONFIG.is_file():
-        from presto.project import annotation, config, following
+        from presto.project import config, following, gold, review
 
+        if rules or patches:
+            raise PrestoError("in a project, rules and patches are those that config.yaml names")
         settings = config.load({name: value for name, value in [("model", model), ("tagset", tagset)] if value})
         site.index, site.annotations = index or layout.INDEX, settings.annotations
-        site.pipeline, read = annotation.review_reader(settings)
+        site.pipeline, read = review.reader(settings)
+        site.lemmas = gold.lemmas(settings)
         if not texts:
             site.finder, site.read = following.finder(settings), read
             site.texts = dict(site.finder.texts)

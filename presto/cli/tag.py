@@ -9,7 +9,7 @@ import typer
 from presto.cli import options
 from presto.errors import InputError, PrestoError
 
-Format = Literal["tei", "tsv", "conllu", "vrt", "txm", "pyrrha", "parquet"]
+ExportFormat = Literal["tei", "tsv", "conllu", "vrt", "txm", "pyrrha", "parquet"]
 
 
 def tag(
@@ -23,7 +23,7 @@ def tag(
             help="Where to write. One file without it goes to standard output.",
         ),
     ] = None,
-    format: Annotated[Format | None, typer.Option(help="Default: tei for TEI, else tsv.")] = None,
+    format: Annotated[ExportFormat | None, typer.Option(help="Default: tei for TEI, else tsv.")] = None,
     tagset: options.Tagset = None,
     model: options.Model = "default",
     tokenized: Annotated[
@@ -34,6 +34,7 @@ def tag(
     rules: options.Rules = None,
     patches: options.Patches = None,
     skip: options.Skip = None,
+    keep: options.Keep = None,
     branches: options.Branches = None,
     notes: options.Notes = None,
     force: options.Force = False,
@@ -44,7 +45,8 @@ def tag(
 
     if output is None and (len(inputs) > 1 or inputs[0].is_dir()):
         raise PrestoError("several files need a folder to go to: add -o DIR")
-    tagger = pipeline.load(model, tagset, rules or (), patches or (), options.reading(skip, branches, notes))
+    reading = options.reading(skip, keep, branches, notes)
+    tagger = pipeline.load_with(options.tagger(model, tagset, rules, patches, reading))
     asked = batch.Options(format, tokenized, force)
     if output is None:
         chosen = asked.format_for(inputs[0])
@@ -78,7 +80,7 @@ def normalise(
     if file.suffix.lower() in (".xml", ".tei"):
         raise InputError(file, "normalise reads plain text; for TEI, `presto tag` gives each word its `norm`")
     text = running_text(file)
-    sys.stdout.buffer.write(pipeline.load(model, None, rules or (), patches or ()).normalise(text).encode())
+    sys.stdout.buffer.write(pipeline.load_with(options.tagger(model, None, rules, patches)).normalise(text).encode())
 
 
 COMMANDS = [tag, strip, normalise]

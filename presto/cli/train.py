@@ -2,11 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from presto.cli import options
+from presto.settings import EngineName, TrainSettings
 
 Gold = Annotated[list[Path], typer.Argument(metavar="GOLD...", help="Corrected tables or CoNLL-U: files or folders.")]
 Base = Annotated[
@@ -22,7 +23,7 @@ def train(
     gold: Gold,
     output: Output,
     base: Base = None,
-    engine: Annotated[Literal["presto", "treetagger"], typer.Option(help="The tagger to train.")] = "presto",
+    engine: Annotated[EngineName, typer.Option(help="The tagger to train.")] = "presto",
     tune: Trials = 0,
     seed: Seed = 0,
     rules_only: Annotated[
@@ -39,10 +40,10 @@ def train(
 ) -> None:
     """Train a model on your corrected text. Prints its scores on the sentences held out."""
     from presto.formats.gold import find_gold, read_gold
-    from presto.training.fit import TrainOptions, train_to
+    from presto.training.fit import train_to
 
     golds = [read_gold(path) for path in find_gold(gold)]
-    about = train_to(output, golds, TrainOptions(base, engine, tune, seed, rules_only, keep_if_better), force)
+    about = train_to(output, golds, TrainSettings(base, engine, tune, seed, rules_only, keep_if_better), force)
     print("model\tsplit\ttokens\tpos\tlemma")
     for name, scores in [(base or "default", about["scores"].get("base")), (output, about["scores"])]:
         for part in ("development", "test") if scores else ():
@@ -68,9 +69,11 @@ def rebuild(
     from presto.training.fit import require_torch
 
     require_torch()
-    from presto.training import shipped
+    from presto.recipe.distil import Recipe
+    from presto.recipe.rebuild import make_model
+    from presto.recipe.sources import Sources
 
-    shipped.rebuild(data, lexicon, work, seed, jobs, hold_out).save(output)
+    make_model(Sources(data), lexicon, work, Recipe(seed, hold_out), jobs).save(output)
 
 
 COMMANDS = [train]

@@ -4,16 +4,16 @@ A reader puts one of the marks below where each such thing stood, and `mend` set
 """
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Array, spread
+from presto.columns import Array, spread
 from presto.tokenizer import BREAK, LETTER, OPEN, code_points, from_code_points, word_lists
 
 Plausibility = Callable[[Sequence[str]], Array]  # log frequency of each form; minus infinity if unknown
-_Question = tuple[Callable[[int, str, str, Callable[[str], float]], bool], int, str, str]  # who decides, on what
 
 EDGE = "\x04"  # ends a word
 LINE = "\x05"
@@ -31,11 +31,34 @@ JOINERS = "¬\xad"
 # Zero-width spaces and joiners, and marks of direction. A word may run through one; none is a token.
 INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 
+_LONGEST_HALF = 40  # letters that are read on each side of a mark
 _HALF = re.compile(f"(?:{LETTER}+|[{SEAM}{TOUCH}]+(?={LETTER})){{1,8}}")
-_CORPUS = 15.0  # log of the number of words that the lexicon's frequencies were counted on
-_ENCLITIC = 6.0  # log frequency of a usual enclitic
-_UNKNOWN = -10.0
+
+# Scores are log frequencies.
+_CORPUS = 15.0  # of all the words that the lexicon's frequencies were counted on
+_VERY_COMMON, _COMMON, _NOT_RARE = 4.0, 2.0, 1.0
+_ENCLITIC = 6.0  # of a usual enclitic
+_UNKNOWN = -10.0  # stands for that of a half which the lexicon lacks
+_HYPHEN_FAVOUR = 3.0  # for a compound that is listed as hyphenated
 _ODDS = {_LINE: -7.0, _PAGE: 0.0, _TOUCH: -3.0}  # log odds that a word runs on, before the words are seen
+
+
+class Halves(NamedTuple):
+    """Two runs of letters, and what stands between them."""
+
+    left: str
+    right: str
+    kind: int  # of the marks, as bits
+    hyphen: bool
+
+
+class Scores(NamedTuple):
+    """The plausibility of each way to read two halves."""
+
+    left: float
+    right: float
+    joined: float
+    hyphenated: float
 
 
 @cache
@@ -45,16 +68,16 @@ def _is_letter() -> Array:
     return table
 
 
-def _runs_on(kind: int, left: str, right: str, score: Callable[[str], float]) -> bool:
+def _runs_on(halves: Halves, scores: Scores) -> bool:
     """For two runs of letters that touch, but for a mark."""
-    if left[-1].islower() and right[0].isupper():
-        return False
-    if kind & _TOUCH and min(len(left), len(right)) == 1 and not kind & (_LINE | _PAGE):
-        return score(left + right) > -np.inf or min(score(left), score(right)) < 4
+    kind, has_lone_letter = halves.kind, min(len(halves.left), len(halves.right)) == 1
+    is_word, weaker = scores.joined > -np.inf, min(scores.left, scores.right)
+    if kind & _TOUCH and has_lone_letter and not kind & (_LINE | _PAGE):  # a drop capital
+        return is_word or weaker < _VERY_COMMON
     if not kind & (_LINE | _PAGE | _TOUCH):
-        return min(len(left), len(right)) == 1 or score(left + right) > -np.inf or min(score(left), score(right)) < 1
-    apart = max(score(left), _UNKNOWN) + max(score(right), _UNKNOWN) - _CORPUS
-    return score(left + right) + _ODDS[kind & _PAGE or kind & _LINE or _TOUCH] > apart
+        return has_lone_letter or is_word or weaker < _NOT_RARE
+    apart = max(scores.left, _UNKNOWN) + max(scores.right, _UNKNOWN) - _CORPUS
+    return scores.joined + _ODDS[kind & _PAGE or kind & _LINE or _TOUCH] > apart
 
 
 @cache
@@ -63,55 +86,135 @@ def _listed() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(f"{lists['enclitic']}|{lists['final_enclitic']}|t"), re.compile(lists["hyphenated"])
 
 
-def _keeps_hyphen(kind: int, left: str, right: str, score: Callable[[str], float]) -> bool:
-    """For a hyphen at the end of a line."""
+def _plainly_one_word(halves: Halves, joined: float) -> bool:
+    """For a hyphen at the end of a line. This settles most, with no need to look up the halves."""
     enclitic, hyphenated = _listed()
-    if left[-1].islower() and right[0].isupper():
-        return True
-    joined = score(left + right)
+    is_listed = not halves.kind & _JOIN and hyphenated.fullmatch(f"{halves.left}-{halves.right}")
+    return joined > _COMMON and not is_listed and not enclitic.fullmatch(halves.right)
+
+
+def _keeps_hyphen(halves: Halves, scores: Scores) -> bool:
+    (left, right, kind, _), (enclitic, hyphenated) = halves, _listed()
     if enclitic.fullmatch(right):
-        return left in ("t", "T") or score(left) + _ENCLITIC - _CORPUS > joined
+        return left in ("t", "T") or scores.left + _ENCLITIC - _CORPUS > scores.joined
     if not kind & _JOIN and hyphenated.fullmatch(f"{left}-{right}"):
-        return score(f"{left}-{right}") > joined - 3
-    if joined > 2:
-        return False
-    if score(f"{left}-{right}") > joined:
+        return scores.hyphenated > scores.joined - _HYPHEN_FAVOUR
+    if scores.hyphenated > scores.joined:
         return True
-    words = min(len(left), len(right)) > 2 and min(score(left), score(right)) > 2
-    return words and joined == -np.inf and not kind & _JOIN
+    are_words = min(len(left), len(right)) > 2 and min(scores.left, scores.right) > _COMMON
+    return are_words and scores.joined == -np.inf and not kind & _JOIN
 
 
-def _decide(text: str, places: Array, plausibility: Plausibility) -> list[bool]:
-    """Each row of `places` has a kind, a hyphen or not, and the letters that stand left and right."""
-    questions: list[_Question] = []
-    for kind, hyphen, last, first in places.tolist():
-        left, right = (
-            _HALF.match(text[max(last - 39, 0) : last + 1][::-1]),
-            _HALF.match(text, first, first + 40),
+def _settled_at_once(halves: Halves, joined: float) -> bool | None:
+    """The answer, where the halves need not be looked up."""
+    if halves.left[-1].islower() and halves.right[0].isupper():
+        return halves.hyphen
+    if halves.hyphen:
+        return False if _plainly_one_word(halves, joined) else None
+    return True if joined > -np.inf and not halves.kind & (_LINE | _PAGE | _TOUCH) else None
+
+
+def decide(questions: Sequence[Halves], plausibility: Plausibility) -> list[bool]:
+    """Where there is a hyphen, whether it stays; elsewhere, whether the word runs on.
+
+    The lexicon is fast only on many words at once, so it is asked twice: for the halves joined, then for the rest.
+    """
+
+    def scored(words: Iterable[str]) -> dict[str, float]:
+        distinct = list(dict.fromkeys(words))
+        return dict(zip(distinct, plausibility(distinct).tolist(), strict=True))
+
+    def readings(halves: Halves) -> tuple[str, ...]:
+        left, right = halves.left, halves.right
+        return left, right, left + right, f"{left}-{right}" if halves.hyphen else left + right
+
+    joined = scored(each.left + each.right for each in questions)
+    answers = {each: _settled_at_once(each, joined[each.left + each.right]) for each in questions}
+    doubtful = [each for each, answer in answers.items() if answer is None]
+    scores = joined | scored(word for each in doubtful for word in readings(each) if word not in joined)
+    for each in doubtful:
+        answers[each] = (_keeps_hyphen if each.hyphen else _runs_on)(
+            each, Scores(*map(scores.__getitem__, readings(each)))
         )
-        assert left and right
-        before, after = (half.replace(SEAM, "").replace(TOUCH, "") for half in (left[0][::-1], right[0]))
-        questions.append((_keeps_hyphen if hyphen else _runs_on, kind, before, after))
+    return [bool(answers[each]) for each in questions]
 
-    # The lexicon is fast only on many words at once. So each question is put again until it has had every
-    # word that it asked for: most need one.
-    scores: dict[str, float] = {}
-    answers: dict[_Question, bool] = {}
-    waiting = list(dict.fromkeys(questions))
-    while waiting:
-        missing, again = set[str](), []
-        for question in waiting:
-            rule, kind, left_half, right_half = question
-            try:
-                answers[question] = rule(kind, left_half, right_half, scores.__getitem__)
-            except KeyError:
-                joined = left_half + right_half
-                missing |= {left_half, right_half, f"{left_half}-{right_half}"} if joined in scores else {joined}
-                again.append(question)
-        asked = list(missing)
-        scores.update(zip(asked, plausibility(asked).tolist(), strict=True))
-        waiting = again
-    return [answers[question] for question in questions]
+
+def _halves(text: str, last: int, first: int, kind: int, hyphen: bool) -> Halves:
+    """`last` and `first` are where the letters stand on each side."""
+    left = _HALF.match(text[max(last + 1 - _LONGEST_HALF, 0) : last + 1][::-1])
+    right = _HALF.match(text, first, first + _LONGEST_HALF)
+    assert left and right
+    before, after = (half.replace(SEAM, "").replace(TOUCH, "") for half in (left[0][::-1], right[0]))
+    return Halves(before, after, kind, hyphen)
+
+
+def _characters_to_marks(points: Array) -> None:
+    """An invisible character becomes a seam. A soft hyphen, or ¬ after a letter or a mark, says that a word goes on."""
+    odd = np.flatnonzero(points >= min(map(ord, JOINERS)))
+    points[odd[np.isin(points[odd], code_points(INVISIBLE))]] = ord(SEAM)
+    joiners = odd[np.isin(points[odd], code_points(JOINERS)) & (odd > 0)]
+    before = points[joiners - 1]
+    after_mark = (before <= ord(SEAM)) & (before != ord(OPEN))
+    points[joiners[_is_letter().take(before, mode="clip") | after_mark | (points[joiners] == ord("\xad"))]] = ord(JOIN)
+
+
+def _kinds(points: Array) -> Array:
+    """A bit for each space and mark. After a hyphen, the end of a line of the file is a line end too."""
+    kinds = _KINDS.take(points, mode="clip")
+    newlines = np.flatnonzero(points == ord("\n"))
+    kinds[newlines[np.isin(points[newlines - 1], _HYPHENS)]] |= _LINE
+    return kinds
+
+
+class _Gaps:
+    """The runs of spaces and marks, but for those of spaces alone, and what stands around each."""
+
+    def __init__(self, points: Array, kinds: Array) -> None:
+        self._points = points
+        inside = np.zeros(len(points) + 2, bool)
+        inside[1:-1] = kinds
+        starts, ends = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T
+        kind = np.bitwise_or.reduceat(kinds, starts) if len(starts) else kinds[:0]
+        marked = np.flatnonzero(kind > _SPACE)
+        self.kind, self.start, self.end = kind[marked], starts[marked], ends[marked]
+
+        self.after_hyphen = np.isin(self.at(self.start - 1), _HYPHENS)
+        self.last = self.start - 1 - self.after_hyphen  # where the word before ends
+        # In <hi>demeu</hi>-<lb/>rer, a tag stands between the word and its hyphen.
+        while (behind := self.after_hyphen & np.isin(self.at(self.last), [ord(SEAM), ord(TOUCH)])).any():
+            self.last -= behind
+
+    def at(self, places: Array) -> Array:
+        """The characters there; 0 outside the text."""
+        return self._points.take(places, mode="clip") * ((places >= 0) & (places < len(self._points)))
+
+    def has_letter_at(self, places: Array) -> Array:
+        return _is_letter().take(self.at(places), mode="clip")
+
+    def have(self, kinds: int) -> Array:
+        return self.kind & kinds > 0
+
+
+def _by_markup(gaps: _Gaps, whole: Array | None) -> tuple[Array, Array, Array]:
+    """The gaps that close; those of them that break a word after a hyphen; and those that the lexicon must settle."""
+    between_letters = gaps.has_letter_at(gaps.last) & gaps.has_letter_at(gaps.end)
+    unparted = ~gaps.have(_BREAK | _EDGE)
+    tight = unparted & ~gaps.have(_SPACE)
+    turns, joins = gaps.have(_LINE | _PAGE), gaps.have(_JOIN)
+
+    broken = between_letters & gaps.after_hyphen & (joins | (turns & unparted))
+    doubtful = between_letters & ~gaps.after_hyphen & tight & ~joins
+    said_to_join = joins & (between_letters | unparted)
+    only_tags = tight & ~turns
+    page_turn_by_a_sign = tight & ~between_letters & ~gaps.have(_LINE)
+    # In dit<lb/>-il, the hyphen has gone to the next line.
+    hyphen_follows = np.isin(gaps.at(gaps.end), _HYPHENS) & gaps.has_letter_at(gaps.end + 1)
+    hyphen_carried = tight & hyphen_follows & gaps.has_letter_at(gaps.start - 1)
+    closed = broken | said_to_join | only_tags | page_turn_by_a_sign | hyphen_carried
+    if whole is not None:
+        closed |= whole[gaps.start] & (tight | gaps.after_hyphen)
+        doubtful &= ~whole[gaps.start]
+    return closed, broken, doubtful
 
 
 def mend(points: Array, plausibility: Plausibility, whole: Array | None = None) -> Array:
@@ -119,58 +222,15 @@ def mend(points: Array, plausibility: Plausibility, whole: Array | None = None) 
 
     Where `whole` is true, both sides of a mark are known to be one token.
     """
-    letter = _is_letter()
-    odd = np.flatnonzero(points > 0xAB)
-    points[odd[np.isin(points[odd], code_points(INVISIBLE))]] = ord(SEAM)
-    joiners = odd[np.isin(points[odd], [ord(joiner) for joiner in JOINERS]) & (odd > 0)]
-    before = points[joiners - 1]
-    after_mark = (before < 0x0F) & (before != ord(OPEN))
-    points[joiners[letter.take(before, mode="clip") | after_mark | (points[joiners] == 0xAD)]] = ord(JOIN)
-
-    kinds = _KINDS.take(points, mode="clip")
-    # After a hyphen, the end of a line of the file is a line end too.
-    newlines = np.flatnonzero(points == ord("\n"))
-    kinds[newlines[np.isin(points[newlines - 1], _HYPHENS)]] |= _LINE
-
-    # A gap is a run of spaces and marks. Those of spaces alone need nothing.
-    gap = np.zeros(len(points) + 2, bool)
-    gap[1:-1] = kinds
-    bounds = np.flatnonzero(gap[1:] != gap[:-1])
-    keep = np.ones(len(points), bool)
-    if not len(bounds):
-        return keep
-    kind = np.bitwise_or.reduceat(kinds, bounds[::2])
-    marked = np.flatnonzero(kind > _SPACE)
-    kind, start, end = kind[marked], bounds[::2][marked], bounds[1::2][marked]
-
-    def at(places: Array) -> Array:
-        return points.take(places, mode="clip") * ((places >= 0) & (places < len(points)))
-
-    hyphen = np.isin(at(start - 1), _HYPHENS)
-    last = start - 1 - hyphen
-    # In <hi>demeu</hi>-<lb/>rer, a tag stands between the word and its hyphen.
-    while (behind := hyphen & np.isin(at(last), [ord(SEAM), ord(TOUCH)])).any():
-        last -= behind
-    letters = letter.take(at(last), mode="clip") & letter.take(at(end), mode="clip")
-    unparted = kind & (_BREAK | _EDGE) == 0
-    tight = unparted & (kind & _SPACE == 0)
-    turn = kind & (_LINE | _PAGE) > 0
-
-    broken = letters & hyphen & ((kind & _JOIN > 0) | (turn & unparted))
-    doubtful = letters & ~hyphen & tight & (kind & _JOIN == 0)
-    closed = broken | (kind & _JOIN > 0) & (letters | unparted) | tight & (~turn | ~letters & (kind & _LINE == 0))
-    # In dit<lb/>-il, the hyphen has gone to the next line.
-    carried = np.isin(at(end), _HYPHENS) & letter.take(at(end + 1), mode="clip")
-    closed |= tight & carried & letter.take(at(start - 1), mode="clip")
-    if whole is not None:
-        closed |= whole[start] & (tight | hyphen)
-        doubtful &= ~whole[start]
-    asked = np.flatnonzero(broken | doubtful)
-    if len(asked):
-        places = np.column_stack([kind, hyphen, last, end])[asked]
-        answers = np.array(_decide(from_code_points(points), places, plausibility))
+    _characters_to_marks(points)
+    kinds, keep = _kinds(points), np.ones(len(points), bool)
+    gaps = _Gaps(points, kinds)
+    closed, broken, doubtful = _by_markup(gaps, whole)
+    if len(asked := np.flatnonzero(broken | doubtful)):
+        places = (column[asked].tolist() for column in (gaps.last, gaps.end, gaps.kind, gaps.after_hyphen))
+        answers = np.array(decide(list(map(partial(_halves, from_code_points(points)), *places)), plausibility))
         closed[asked] = answers | broken[asked]
-        keep[start[asked[broken[asked] & ~answers]] - 1] = False
-    keep[spread(start[closed], (end - start)[closed])] = False
+        keep[gaps.start[asked[broken[asked] & ~answers]] - 1] = False
+    keep[spread(gaps.start[closed], (gaps.end - gaps.start)[closed])] = False
     points[kinds > _BREAK] = ord(" ")
     return keep

@@ -3,20 +3,24 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from presto import tagset
-from presto.document import GLUED, NOTE, Analysis, Array, Document
+from presto.columns import Array, Column
+from presto.contractions import words_of
+from presto.document import GLUED, NOTE, Document
+from presto.fields import Analysis, names_in
+from presto.formats import heads
 from presto.formats.conllu_reader import CHECKS, CORRECTED_MARK, check, read
 from presto.formats.lines import described
 
 __all__ = ["read", "write"]
 
-_UPOS = {tag for tag in tagset.TAGS["ud"] if "+" not in tag}
-_CONTRACTION = re.compile(r"(?:(?P<singular>du|au(?!l?x|s(?:[dq]|$))|ou)|d[eé][sz]|aul?[xsz]|[eéè][sz])(?P<rest>.*)")
+_SHARED_KEYS, _OWN_KEYS = names_in("conllu", shared=True), names_in("conllu", shared=False)
 
 
 class _Token(NamedTuple):
@@ -34,39 +38,17 @@ def _misc_value(text: str) -> str:
     return _field(text).replace("\\", "\\\\").replace("|", "\\p")
 
 
-def _words(row: Analysis) -> list[tuple[str, str, str]]:
-    """Form, lemma and tag of each word. Only the tag says that *du* or *des* is a contraction."""
-    tags = [tag if tag in _UPOS else "X" for tag in row.pos.split("+")]
-    if len(tags) > 1:
-        lemmas = row.lemma.split("_")
-        found = _CONTRACTION.fullmatch((row.norm or row.form).lower().replace("ſ", "s"))
-        if found and len(tags) == 2:
-            if len(lemmas) != 2:
-                rest = "quel" if "q" in found["rest"] else "dit" if found["rest"] else ""
-                lemmas = [{"d": "de", "a": "à"}.get(found[0][0], "en"), f"le{rest}"]
-            article = ("le" if found["singular"] else "les") + found["rest"]
-            return list(zip([lemmas[0].lower(), article], lemmas, tags, strict=True))
-        if len(lemmas) == len(tags):
-            return list(zip(lemmas, lemmas, tags, strict=True))
-    return [
-        (
-            row.form,
-            row.lemma,
-            "VERB" if tags[0] == "AUX" and row.lemma.lower() not in tagset.AUXILIARIES else tags[0],
-        )
-    ]
-
-
 def _token(universal: Analysis, own: Analysis) -> _Token:
-    words, xpos = _words(universal), _field(own.pos).replace(" ", "_")
-    features = [*["_"] * (len(words) - 1), (tagset.allowed_features(universal.morph, words[-1][2]) or "_")]
+    words, xpos = words_of(universal), _field(own.pos).replace(" ", "_")
+    features = [*["_"] * (len(words) - 1), (tagset.allowed_features(universal.morph, words[-1].upos) or "_")]
     fields = [
         f"{_field(form)}\t{_field(lemma)}\t{tag}\t{xpos}\t{feats}"
         for (form, lemma, tag), feats in zip(words, features, strict=True)
     ]
-    misc = f"Norm={_misc_value(own.norm)}" if own.norm else ""
+    values = {key: getattr(own, name) for name, key in _SHARED_KEYS.items()}
+    misc = "|".join(f"{key}={_misc_value(value)}" for key, value in values.items() if value)
     misc += f"|{CORRECTED_MARK}" * (own.origin == "corrected")
-    return _Token(_field(own.form), fields, misc, check(fields, own.norm and _field(own.norm)))
+    return _Token(_field(own.form), fields, misc, check(fields, [each and _field(each) for each in values.values()]))
 
 
 def _tokens(doc: Document) -> tuple[list[_Token], Array]:
@@ -87,27 +69,39 @@ def _comments(doc: Document) -> Iterator[str]:
         values = {"newdoc id": f"{stem}-t{number}" if len(doc.texts) > 1 else stem}
         values |= {f"meta::{name}": value for name, value in described(text.metadata).items() if value}
         openings[text.start] = "".join(f"# {name} = {_field(value)}\n" for name, value in values.items())
-    given, others, used = doc.columns.get("sent_id"), doc.columns.get("comments"), set[str]()
+    given, others, used = doc.column("sent_id"), doc.column("comments"), set[str]()
     for number, start in enumerate(doc.sentences[:-1].tolist(), 1):
-        name = _field(given[start]).replace(" ", "_") if given and given[start] else f"{stem}-{number}"
+        name = _field(given[start]).replace(" ", "_") if given[start] else f"{stem}-{number}"
         while name in used:
             name += f"-{number}"
         used.add(name)
         note = "# note = yes\n" if doc.flags[start] & NOTE else ""
-        yield f"{openings.get(start, '')}# sent_id = {name}\n{note}{others[start] if others else ''}"
+        yield f"{openings.get(start, '')}# sent_id = {name}\n{note}{others[start]}"
 
 
-def _tree(doc: Document, start: int, tokens: list[_Token]) -> list[str] | None:
-    """HEAD and DEPREL of each word, if the input had them and its tokens still split into the same words."""
-    if "head" not in doc.columns or "relation" not in doc.columns:
-        return None
-    tree = []
-    for at, token in enumerate(tokens, start):
-        heads, relations = doc.columns["head"][at].split("+"), doc.columns["relation"][at].split("+")
-        if not len(heads) == len(relations) == len(token.words):
+class _Beside(NamedTuple):
+    """What the document has of its tokens besides their analyses."""
+
+    trees: list[str] | None  # HEAD and DEPREL of each word
+    words: list[int]  # see Document.words
+    values: dict[str, Column]  # for MISC, by key
+    others: Column | None  # what other tools had put there
+
+    @classmethod
+    def of(cls, doc: Document) -> "_Beside":
+        trees, words = None, []
+        if "head" in doc.fields and "relation" in doc.fields:
+            arcs = zip(heads.written(doc, "head").tolist(), doc.labels("relation").tolist(), strict=True)
+            trees, words = [f"{head}\t{relation or '_'}" for head, relation in arcs], doc.word_bounds().tolist()
+        values = {key: doc.column(name) for name, key in _OWN_KEYS.items() if name in doc.fields}
+        return cls(trees, words, values, doc.labels("misc") if "misc" in doc.fields else None)
+
+    def tree(self, start: int, tokens: list[_Token]) -> list[str] | None:
+        """Of a sentence, if its tokens still split into the same words."""
+        bounds = self.words[start : start + len(tokens) + 1]
+        if self.trees is None or [len(token.words) for token in tokens] != [b - a for a, b in pairwise(bounds)]:
             return None
-        tree += [f"{head}\t{relation}" for head, relation in zip(heads, relations, strict=True)]
-    return tree
+        return self.trees[bounds[0] : bounds[-1]]
 
 
 def _miscs(ours: str, others: str, words: int) -> list[str]:
@@ -118,8 +112,8 @@ def _miscs(ours: str, others: str, words: int) -> list[str]:
     return [line.strip("|") or "_" for line in [f"{ours}|{lines[0]}", *lines[1:]]]
 
 
-def _sentence(doc: Document, start: int, tokens: list[_Token], glued: list[bool]) -> str:
-    tree, own_ids, others = _tree(doc, start, tokens), doc.own_ids, doc.columns.get("misc")
+def _sentence(doc: Document, beside: _Beside, start: int, tokens: list[_Token], glued: list[bool]) -> str:
+    tree, own_ids, others = beside.tree(start, tokens), doc.own_ids, beside.others
     text, lines, number = [], [], 0
     for at, ((form, words, misc, _), is_glued) in enumerate(zip(tokens, glued, strict=True), start):
         text.append(form if is_glued else f"{form} ")
@@ -127,6 +121,8 @@ def _sentence(doc: Document, start: int, tokens: list[_Token], glued: list[bool]
             misc += "|SpaceAfter=No"
         if at in own_ids:
             misc += f"|TokenId={_misc_value(own_ids[at])}"
+        for key, column in beside.values.items():
+            misc += f"|{key}={_misc_value(column[at])}" if column[at] else ""
         miscs = _miscs(misc, others[at], len(words)) if others else [misc.lstrip("|") or "_"]
         if len(words) > 1:
             lines.append(f"{number + 1}-{number + len(words)}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{miscs.pop(0)}\n")
@@ -146,7 +142,7 @@ def write(doc: Document, stream: BinaryIO) -> None:
     # A stray accent would combine with the letter before it, and `text` would no longer be NFC.
     stray = np.array([unicodedata.combining(token.form[0]) > 0 for token in distinct], bool)
     glued[:-1] &= ~stray[kinds[1:]]
-    bounds = doc.sentences.tolist()
+    bounds, beside = doc.sentences.tolist(), _Beside.of(doc)
     for comments, start, end in zip(_comments(doc), bounds, bounds[1:], strict=False):
-        sentence = _sentence(doc, start, table[kinds[start:end]].tolist(), glued[start:end].tolist())
+        sentence = _sentence(doc, beside, start, table[kinds[start:end]].tolist(), glued[start:end].tolist())
         stream.write((comments + sentence).encode())

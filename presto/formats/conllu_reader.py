@@ -2,93 +2,132 @@
 
 import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, compress, count
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from presto.document import GLUED, ID_PREFIX, NOTE, Analysis, Column, Document, Given, Text
+from presto import notices
+from presto.analyses import Given
+from presto.columns import Column
+from presto.document import GLUED, NOTE, Document, Text
 from presto.errors import InputError
+from presto.fields import FIELDS, NO_LINK, Analysis, names_in
 from presto.files import read_text
-from presto.formats import dates
+from presto.formats import dates, heads
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
 CORRECTED_MARK = "Corrected=Yes"
 CHECKS = "presto_checks"  # a sentence's comment, by which an edit made by hand is found
 
+_SHARED_KEYS, _OWN_KEYS = names_in("conllu", shared=True), names_in("conllu", shared=False)
 # What an export writes afresh. Any other value or comment is someone else's, and is passed on.
-_OUR_VALUES = ("Norm=", "SpaceAfter=No", "TokenId=", CORRECTED_MARK)
+_OUR_VALUES = (*(f"{key}=" for key in (_SHARED_KEYS | _OWN_KEYS).values()), "SpaceAfter=No", "TokenId=", CORRECTED_MARK)
 _OUR_COMMENTS = re.compile(rf"#\s*(?:(?:sent_id|text|{CHECKS}|meta::[^=]*)\s*=|note = yes$)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _ESCAPE = re.compile(r"\\([p\\])")
 
-Fields = list[str]
-Token = tuple[int, Fields, list[Fields]]  # the line's number, its fields, and the words that it covers
+Cells = list[str]  # the ten of a line
+
+
+class TokenLines(NamedTuple):
+    line: int
+    cells: Cells
+    words: list[Cells]  # the same line again, unless the token is a range
+
+
+class SentenceLines(NamedTuple):
+    comments: list[str]
+    tokens: list[TokenLines]
 
 
 def read(path: str | Path) -> Document:
     """The tokens, sentences, identifiers and tree. Of the file's analyses, only the corrected ones count."""
     tagged = read_tagged(path)
-    return Document(
-        tagged.path,
-        tagged.forms,
-        tagged.sentences,
-        tagged.flags,
-        tagged.texts,
-        own_ids=tagged.own_ids,
-        columns=tagged.columns,
-        rows=tagged.rows,
-        given=tagged.given,
-    )
+    return replace(tagged.untagged(), given=tagged.given)
 
 
 def read_tagged(path: str | Path) -> Document:
-    """`head` and `relation` count words as the file does, and join those of a contraction with `+`."""
     path = Path(path)
-    sentences = list(_sentences(path))
+    sentences = list(sentence_lines(path))
     if not sentences:
         raise InputError(path, "holds no token")
-    tokens = [token for _, sentence in sentences for token in sentence]
-    doc = Document.from_analyses(([_analysis(token) for token in s] for _, s in sentences), "ud", str(path))
-    values, sizes = [_values(comments) for comments, _ in sentences], np.diff(doc.sentences)
-    doc.texts = _texts(path, values, doc.sentences.tolist())
-    doc.rows = np.array([line for line, _, _ in tokens], np.int32)
-    doc.flags[[("SpaceAfter=No" in fields[MISC]) for _, fields, _ in tokens]] = GLUED
-    doc.flags |= np.array([each.get("note") == "yes" for each in values]).repeat(sizes) * np.uint8(NOTE)
-    edited = [each for found, (_, s) in zip(values, sentences, strict=True) for each in _edited(s, found.get(CHECKS))]
-    for at, (_, fields, words) in enumerate(tokens):
-        if edited[at] or CORRECTED_MARK in fields[MISC]:
-            row = doc[at]
-            pos = words[0][XPOS].strip("_") or row.pos
-            doc.given[at] = Given("corrected", row.lemma, pos, row.morph, row.norm, row.pos)
-        if (own := _misc(fields, "TokenId")) and own != f"{ID_PREFIX}{at + 1}":
-            doc.own_ids[at] = own
-    opening = np.isin(doc.sentences[:-1], [text.start for text in doc.texts]).tolist()
-    by_sentence = {
-        "sent_id": Column.of(each.get("sent_id", "") for each in values),
-        "comments": Column.of(map(_other_comments, (comments for comments, _ in sentences), opening)),
-    }
-    columns = {name: Column(each.values, each.codes.repeat(sizes)) for name, each in by_sentence.items()}
-    columns["misc"] = Column.of(map(_other_values, tokens))
-    doc.columns |= {name: column for name, column in columns.items() if "".join(column.values).strip()}
-    if any(words[0][HEAD] != "_" for _, _, words in tokens):
-        for name, position in [("head", HEAD), ("relation", DEPREL)]:
-            doc.columns[name] = Column.of("+".join([word[position] for word in t[2]]) for t in tokens)
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    values = [_values(sentence.comments) for sentence in sentences]
+    doc = Document.from_analyses((list(map(_analysis, each.tokens)) for each in sentences), "ud", str(path))
+    is_note = np.array([each.get("note") == "yes" for each in values])[doc.sentence_numbers()]
+    is_glued = np.array(["SpaceAfter=No" in token.cells[MISC] for token in tokens])
+    identifiers = enumerate(misc_value(token.cells, "TokenId") for token in tokens)
+    doc = replace(
+        doc,
+        flags=(is_note * NOTE | is_glued * GLUED).astype(np.uint8),
+        texts=_texts(path, values, doc.sentences.tolist()),
+        own_ids={at: own for at, own in identifiers if own and own != doc.token_id(at)},
+        words=np.cumsum([0, *(len(token.words) for token in tokens)]),
+        rows=np.array([token.line for token in tokens], np.int32),
+    )
+    checked = (_edited(each.tokens, found.get(CHECKS)) for each, found in zip(sentences, values, strict=True))
+    marked = (
+        edited or CORRECTED_MARK in token.cells[MISC] for edited, token in zip(chain(*checked), tokens, strict=True)
+    )
+    doc.give({at: _given(doc[at], tokens[at]) for at in compress(count(), marked)})
+    _fill_labels(doc, sentences, [each.get("sent_id", "") for each in values], tokens)
+    _fill_tree(doc, tokens)
     return doc
 
 
-def check(words: Iterable[str], norm: str) -> str:
-    """Four hexadecimal digits for a token, from the fields FORM to FEATS of its words."""
-    return format(crc32("\t".join([*words, norm]).encode()) & 0xFFFF, "04x")
+def _given(row: Analysis, token: TokenLines) -> Given:
+    values = {name: value for name, value in row._asdict().items() if FIELDS[name].correctable}
+    return Given("corrected", values | {"pos": token.words[0][XPOS].strip("_") or row.pos, "upos": row.pos})
 
 
-def _edited(tokens: list[Token], checks: str | None) -> list[bool]:
+def _fill_labels(doc: Document, sentences: list[SentenceLines], names: list[str], tokens: list[TokenLines]) -> None:
+    opens_text = np.isin(doc.sentences[:-1], [text.start for text in doc.texts]).tolist()
+    comments = map(_other_comments, (sentence.comments for sentence in sentences), opens_text)
+    columns = {
+        "sent_id": Column.of(names).take(doc.sentence_numbers()),
+        "comments": Column.of(comments).take(doc.sentence_numbers()),
+        "misc": Column.of(map(_other_values, tokens)),
+        **{name: Column.of(misc_value(token.cells, key) for token in tokens) for name, key in _OWN_KEYS.items()},
+    }
+    for name, column in columns.items():
+        if "".join(column.values).strip():
+            doc.fill_from(name, column)
+
+
+def _fill_tree(doc: Document, tokens: list[TokenLines]) -> None:
+    cells = Column.of(word[HEAD] for token in tokens for word in token.words)
+    if cells.values == ["_"]:
+        return
+    doc.fill("head", heads.parsed(doc, cells))
+    doc.fill("relation", Column.of(word[DEPREL] for token in tokens for word in token.words))
+    if len(lost := np.flatnonzero((doc.array("head") == NO_LINK) & cells.where(lambda cell: cell != "_"))):
+        line = tokens[int(doc.word_bounds().searchsorted(lost[0], "right")) - 1].line
+        cause = f"the head {cells[lost[0]]!r} is no word of its sentence; {len(lost):,} such head(s) are left out"
+        notices.warn(InputError(doc.path, cause, line))
+
+
+def check(words: Iterable[str], values: Sequence[str]) -> str:
+    """Four hexadecimal digits for a token, from the cells FORM to FEATS of its words and its analysis in MISC.
+
+    Past the first of `values`, an empty one does not count, so that a new field leaves older checks true.
+    """
+    return format(crc32("\t".join([*words, values[0], *filter(None, values[1:])]).encode()) & 0xFFFF, "04x")
+
+
+def _edited(tokens: list[TokenLines], checks: str | None) -> list[bool]:
     if checks is None:
         return [False] * len(tokens)
     then = re.findall("....", checks)
-    now = [check(("\t".join(word[FORM:HEAD]) for word in words), _misc(line, "Norm")) for _, line, words in tokens]
+    now = [
+        check(("\t".join(word[FORM:HEAD]) for word in words), [misc_value(cells, key) for key in _SHARED_KEYS.values()])
+        for _, cells, words in tokens
+    ]
     return list(map(operator.ne, now, then)) if len(now) == len(then) else [each not in then for each in now]
 
 
@@ -101,10 +140,10 @@ def _other_comments(comments: list[str], opens_text: bool) -> str:
     return "".join(f"{line}\n" for line in others if not (opens_text and line[1:].lstrip().startswith("newdoc")))
 
 
-def _other_values(token: Token) -> str:
+def _other_values(token: TokenLines) -> str:
     """For the token's line, then those of the words that it covers, between tabs."""
-    _, fields, words = token
-    lines = [fields, *words] if len(words) > 1 else [fields]
+    _, cells, words = token
+    lines = [cells, *words] if len(words) > 1 else [cells]
     values = ([each for each in line[MISC].split("|") if not each.startswith(_OUR_VALUES)] for line in lines)
     return "\t".join("" if each == ["_"] else "|".join(each) for each in values)
 
@@ -125,57 +164,57 @@ def _texts(path: Path, comments: list[dict[str, str]], starts: list[int]) -> lis
     return texts
 
 
-def _misc(fields: Fields, key: str) -> str:
-    if key not in fields[MISC]:
+def misc_value(cells: Cells, key: str) -> str:
+    if key not in cells[MISC]:
         return ""
-    value = f"|{fields[MISC]}".partition(f"|{key}=")[2].partition("|")[0]
+    value = f"|{cells[MISC]}".partition(f"|{key}=")[2].partition("|")[0]
     return _ESCAPE.sub(lambda match: "|" if match[1] == "p" else "\\", value)
 
 
-def _analysis(token: Token) -> Analysis:
-    _, fields, words = token
+def _analysis(token: TokenLines) -> Analysis:
+    _, cells, words = token
     lemma, pos, morph = words[0][LEMMA], words[0][UPOS], words[-1][FEATS]
     if len(words) > 1:
         lemma, pos = "_".join(word[LEMMA] for word in words), "+".join(word[UPOS] for word in words)
     return Analysis(
-        fields[FORM],
-        lemma if lemma.strip("_") or lemma == fields[FORM] else "",
+        cells[FORM],
+        lemma if lemma.strip("_") or lemma == cells[FORM] else "",
         pos if pos.strip("_+") else "",
         "" if morph == "_" else morph,
-        _misc(fields, "Norm"),
+        **{name: misc_value(cells, key) for name, key in _SHARED_KEYS.items()},
     )
 
 
-def _sentences(path: Path) -> Iterator[tuple[list[str], list[Token]]]:
+def sentence_lines(path: Path) -> Iterator[SentenceLines]:
     comments, last_word, covered = list[str](), 0, 0
-    tokens: list[Token] = []
+    tokens: list[TokenLines] = []
     for line, text in enumerate([*read_text(path).split("\n"), ""], 1):
         if not text.strip():
             if covered > last_word:
-                raise InputError(path, "the sentence ends inside this range of words", tokens[-1][0])
+                raise InputError(path, "the sentence ends inside this range of words", tokens[-1].line)
             if tokens:
-                yield comments, tokens
+                yield SentenceLines(comments, tokens)
                 comments, tokens, last_word, covered = [], [], 0, 0
         elif text.startswith("#"):
             comments.append(text.rstrip())
         else:
-            fields = text.rstrip().split("\t")
-            if len(fields) != 10:
-                raise InputError(path, f"CoNLL-U has 10 fields between tabs; this line has {len(fields)}", line)
-            number = _ID.fullmatch(fields[ID].strip())
+            cells = text.rstrip().split("\t")
+            if len(cells) != 10:
+                raise InputError(path, f"CoNLL-U has 10 fields between tabs; this line has {len(cells)}", line)
+            number = _ID.fullmatch(cells[ID].strip())
             if number and number[2] == ".":
                 continue  # an empty node is no part of the text
             if not number or int(number[1]) != last_word + 1:
-                cause = f"word {last_word + 1} or a blank line was expected, not {fields[ID][:20]!r}"
+                cause = f"word {last_word + 1} or a blank line was expected, not {cells[ID][:20]!r}"
                 raise InputError(path, cause, line)
-            if not fields[FORM].strip():
+            if not cells[FORM].strip():
                 raise InputError(path, "the form is empty", line)
             if number[2]:
                 if covered > last_word or int(number[3]) <= last_word:
-                    raise InputError(path, f"the range {fields[ID]} is empty or overlaps another", line)
+                    raise InputError(path, f"the range {cells[ID]} is empty or overlaps another", line)
                 covered = int(number[3])
-                tokens.append((line, fields, []))
+                tokens.append(TokenLines(line, cells, []))
             elif (last_word := last_word + 1) <= covered:
-                tokens[-1][2].append(fields)
+                tokens[-1].words.append(cells)
             else:
-                tokens.append((line, fields, [fields]))
+                tokens.append(TokenLines(line, cells, [cells]))

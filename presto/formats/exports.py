@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO, NamedTuple
 
 from presto.document import Document
 from presto.errors import PrestoError
+from presto.formats.inputs import kind_of
 
 
 class Export(NamedTuple):
@@ -24,6 +26,11 @@ EXPORTS = {
     "pyrrha": Export(".tsv", "pyrrha"),
     "parquet": Export(".parquet", "parquet"),
 }
+
+
+def usual_format(path: Path) -> str:
+    """For the tagged version of this input."""
+    return "tei" if kind_of(path) == "tei" else "tsv"
 
 
 def _module(format: str) -> ModuleType:

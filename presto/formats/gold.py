@@ -1,30 +1,31 @@
 """Corrected text, from a table or from CoNLL-U, as a tagged Document."""
 
 import re
-import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import repeat
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
 from presto import tagset
-from presto.document import Analyses, Analysis, Array, Column, Document, Metadata, Text
+from presto.analyses import Analyses
+from presto.columns import Column
+from presto.document import Document, Metadata, Text
 from presto.errors import InputError
-from presto.formats import conllu_reader, dates, sentences, tables
+from presto.fields import Analysis, is_shared, names_of
+from presto.formats import conllu_reader, dates, tables
+from presto.formats.token_table import ASKED, NEEDED, TokenTable
 
 SUFFIXES = (*tables.SUFFIXES, ".conllu")
 
-_STRONG = re.compile(r"[.!?…]+")
-_WEAK_TAGS = {"PONfbl", "PONpxx", "Fw", "Fo"}
-_CLOSERS = {"»", "”", ")", "]"}
+_OPTIONAL = names_of(lambda field: field.correctable and is_shared(field) and not field.asked)
 # What a spreadsheet leaves of `-il` or `=` once it has taken it for a formula.
 _SPOILT = re.compile(r"#(NAME\?|NOM ?\?|VALUE!|VALEUR!|REF!|ERROR!)|Err ?:\d{3}")
 
 
 def gold_in(path: Path) -> list[Path]:
-    return tables.tables_in(path, ["form", "lemma", "pos"], more=(".conllu",))
+    return tables.tables_in(path, NEEDED, more=(".conllu",))
 
 
 def find_gold(paths: Iterable[str | Path]) -> list[Path]:
@@ -60,53 +61,41 @@ def _year_of_path(path: Path) -> tuple[int | None, str]:
 
 
 def _read_table(path: Path) -> Document:
-    table = tables.read_table(path, ["form", "lemma", "pos"], ["morph", "norm", "id", "sentence", "year"])
-    if not len(table):
-        raise InputError(path, "has a header and no token")
-    cells, nothing = table.columns, [""] * len(table)
-    cells["pos"] = list(map(tagset.respelt, cells["pos"], repeat(tagset.likeliest(Counter(cells["pos"])))))
-    morphs = cells.get("morph", nothing)
+    table = tables.read_table(path, NEEDED, [*_OPTIONAL, "id", "sentence", "year"])
     for row, beyond in table.overflow.items():
-        if "morph" not in cells or not all("=" in cell for cell in beyond):
+        if "morph" not in table.columns or not all("=" in cell for cell in beyond):
             cause = f"more cells than the header has names ({beyond[0]!r}); is a separator unquoted?"
             raise InputError(path, cause, table.lines[row])
-        morphs[row] = "|".join([morphs[row], *beyond])
+        table.columns["morph"][row] = "|".join([table.columns["morph"][row], *beyond])
+    tokens = TokenTable.of(path, table)
+    tokens.refuse(~tokens.columns["form"].where(bool), "the form is empty; fill it in or delete the row")
+    for column in (tokens.columns["form"], tokens.columns["lemma"]):
+        for cell in filter(_SPOILT.fullmatch, column.values):
+            cause = f"a spreadsheet turned this word into {cell}; retype it in a column formatted as text"
+            tokens.refuse(column.where(cell.__eq__), cause)
+    return as_document(tokens)
 
-    index: dict[tuple[str, ...], int] = {}
-    rows = zip(cells["form"], cells["lemma"], cells["pos"], morphs, cells.get("norm", nothing), strict=True)
-    analysis = np.array([index.setdefault(row, len(index)) for row in rows], np.int32)
-    for number, (form, lemma, *_) in enumerate(index):
-        if cause := _fault(form, lemma):
-            raise InputError(path, cause, table.lines[int(np.argmax(analysis == number))])
-    analyses = Analyses(
-        Analysis(form, unicodedata.normalize("NFC", lemma), pos, _morph(morph), norm)
-        for form, lemma, pos, morph, norm in index
-    )
-    texts = _texts(path, table)
-    starts = _sentence_starts(table, analyses, analysis)
+
+def as_document(tokens: TokenTable) -> Document:
+    own = tagset.likeliest(tokens.tag_counts())
+    columns = {name: tokens.column(name) for name in Analysis._fields}
+    columns |= {name: tokens.cleaned(name, own) for name in ASKED if name in columns}
+    columns["morph"] = Column(list(map(_morph, columns["morph"].values)), columns["morph"].codes)
+    index: dict[tuple[str, ...], int] = defaultdict(count().__next__)
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    analysis, texts = np.fromiter(map(index.__getitem__, rows), np.int32, len(tokens)), _texts(tokens)
     return Document(
-        str(path),
-        Column.of(cells["form"]),
-        np.unique([0, *starts, *(text.start for text in texts), len(table)]),
-        np.zeros(len(table), np.uint8),
+        str(tokens.path),
+        tokens.columns["form"],
+        np.unique([*tokens.sentence_starts().tolist(), *(text.start for text in texts), len(tokens)]),
+        np.zeros(len(tokens), np.uint8),
         texts,
-        own_ids={row: own for row, own in enumerate(cells.get("id", ())) if own},
-        rows=np.array(table.lines, np.int32),
-        tagset=tagset.detect(cells["pos"]),
-        analyses=analyses,
+        own_ids={row: own_id for row, own_id in enumerate(tokens.column("id").tolist()) if own_id},
+        rows=tokens.lines,
+        tagset=tagset.detect(columns["pos"].tolist()),
+        analyses=Analyses(map(Analysis._make, index)),
         analysis=analysis,
     )
-
-
-def _fault(form: str, lemma: str) -> str:
-    if not form:
-        return "the form is empty; fill it in or delete the row"
-    for cell in (form, lemma):
-        if _SPOILT.fullmatch(cell):
-            return f"a spreadsheet turned this word into {cell}; retype it in a column formatted as text"
-        if "\n" in cell or "\t" in cell:
-            return "a form or lemma holds a line break or a tab; is a quotation mark unquoted?"
-    return ""
 
 
 def _morph(morph: str) -> str:
@@ -114,34 +103,16 @@ def _morph(morph: str) -> str:
     return tagset.canonical_morph(morph) if "=" in morph or morph == "_" else morph
 
 
-def _texts(path: Path, table: tables.Table) -> list[Text]:
+def _texts(tokens: TokenTable) -> list[Text]:
     """A new text starts where the year changes; an empty cell continues the one above."""
-    texts, last = [], ""
-    for row, cell in enumerate(table.columns.get("year", ())):
+    texts, last, title = [], "", tokens.path.stem
+    for row, cell in enumerate(tokens.column("year").tolist()):
         if cell and cell != last:
             year = dates.typed_year(cell)
             if year is None:
-                raise InputError(path, f"{cell!r} is not a year such as 1650", table.lines[row])
-            texts.append(Text(row, Metadata(title=path.stem, year=year, date_source="year column")))
+                raise InputError(tokens.path, f"{cell!r} is not a year such as 1650", tokens.line(row))
+            texts.append(Text(row, Metadata(title=title, year=year, date_source="year column")))
             last = cell
     if not texts or texts[0].start:
-        texts.insert(0, Text(0, Metadata(title=path.stem)))
+        texts.insert(0, Text(0, Metadata(title=title)))
     return texts
-
-
-def _sentence_starts(table: tables.Table, analyses: Analyses, analysis: Array) -> list[int]:
-    if any(numbers := table.columns.get("sentence", [])):
-        return [row for row in range(1, len(numbers)) if numbers[row] not in ("", numbers[row - 1])]
-    strong = np.array(
-        [
-            row.pos in ("PONfrt", "Fs") or (row.pos not in _WEAK_TAGS and bool(_STRONG.fullmatch(row.form)))
-            for row in analyses.rows
-        ]
-    )[analysis]
-    forms, starts = table.columns["form"], [0]
-    for row in (np.flatnonzero(strong) + 1).tolist():
-        if row > starts[-1]:
-            while row < len(forms) and (strong[row] or forms[row] in _CLOSERS):
-                row += 1
-            starts.append(row)
-    return table.breaks if sentences.believed(table.breaks, starts, len(table)) else starts

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from presto.document import ID_PREFIX, NOTE, Array, Document, Metadata
+from presto.columns import Array
+from presto.document import ID_PREFIX, NOTE, Document, Metadata
+from presto.fields import names_of
 
 # Joining keeps a record for each piece: short runs stay in the cache.
 _CHUNK = 4096
@@ -51,6 +54,23 @@ def described(metadata: Metadata) -> dict[str, str]:
     return values
 
 
+def exported(doc: Document) -> tuple[str, ...]:
+    """The token's own fields that go into a table by default, and that this document has."""
+    return names_of(lambda field: field.exported and field.name in doc.fields)
+
+
+def rendered(doc: Document, render: Callable[..., bytes], own: Sequence[str] = ()) -> tuple[Array, Array]:
+    """A table of lines, and each token's line in it.
+
+    `render` takes an analysis and, if some of the token's `own` fields are wanted, their values by name.
+    """
+    if not own:
+        return doc.analyses.rendered(render), doc.tagged()
+    columns = (list(map(doc.token_id, range(len(doc)))) if name == "id" else doc.column(name).tolist() for name in own)
+    values = (dict(zip(own, cells, strict=True)) for cells in zip(*columns, strict=True))
+    return np.fromiter(map(render, doc, values), object, len(doc)), np.arange(len(doc))
+
+
 def sentence_marks(doc: Document, opening: bytes, note: bytes, closing: bytes) -> Array:
     """For each of `doc.sentences`, the markup that closes the sentence before and opens this one."""
     is_note = doc.flags[doc.sentences[:-1]] & NOTE > 0
@@ -74,7 +94,7 @@ def template(text: str) -> bytes:
     return text.replace("%", "%%").replace("\0", "%b").encode()
 
 
-def _identifiers(start: int, end: int, own: dict[int, str]) -> tuple[bytes, ...]:
+def _identifiers(start: int, end: int, own: Mapping[int, str]) -> tuple[bytes, ...]:
     names = (f"{ID_PREFIX}%d ".encode() * (end - start) % tuple(range(start + 1, end + 1))).split()
     if own:
         names = [own[token].encode() if token in own else name for token, name in enumerate(names, start)]
@@ -87,7 +107,7 @@ def write_tokens(
     rows: Array,
     places: Array,
     marks: Any,
-    own_ids: dict[int, str] | None = None,
+    own_ids: Mapping[int, str] | None = None,
 ) -> None:
     """Writes `table[rows]`, with `marks` (bytes, or an object array of them) before the tokens at `places`.
 

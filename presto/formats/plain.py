@@ -1,18 +1,21 @@
 """Plain text, and ready-made tokens."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from presto.document import GLUED, Column, Document, Text
+from presto.boundaries import Boundaries, redivided
+from presto.columns import Column
+from presto.document import GLUED, Document, Text
 from presto.errors import InputError
 from presto.files import read_text
 from presto.formats import breaks, tables
 from presto.formats.dates import named
 from presto.tokenizer import BREAK, code_points, from_code_points, tokenize
 
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\ufeff]")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\ufeff\uffff]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
@@ -21,20 +24,21 @@ def without_controls(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def from_text(text: str, plausibility: breaks.Plausibility, path: str = "") -> Document:
+def from_text(
+    text: str, plausibility: breaks.Plausibility, path: str = "", boundaries: Boundaries | None = None
+) -> Document:
     """An empty line ends a sentence. A word that a hyphen breaks at the end of a line is joined."""
     text = _BLANK_LINE.sub(BREAK, without_controls(text).replace("\r\n", "\n"))
     if re.search(f"[-‐‑⸗] *\n|[{breaks.JOINERS}{breaks.INVISIBLE}]", text):
         points = code_points(re.sub("(?<=[-‐‑⸗]) +\n", "\n", text)).copy()
         keep = breaks.mend(points, plausibility)
         text = from_code_points(points[keep])
-    tokens = tokenize(text)
+    tokens = redivided(text, tokenize(text), boundaries or {})
     return Document(path, tokens.forms, tokens.sentences, tokens.glued * np.uint8(GLUED))
 
 
 def _named(document: Document, path: Path) -> Document:
-    document.texts = [Text(0, named(path))]
-    return document
+    return replace(document, texts=[Text(0, named(path))])
 
 
 def _is_table(text: str) -> bool:
@@ -52,11 +56,11 @@ def running_text(path: Path) -> str:
     return text
 
 
-def read(path: Path, plausibility: breaks.Plausibility) -> Document:
+def read(path: Path, plausibility: breaks.Plausibility, boundaries: Boundaries | None = None) -> Document:
     text = running_text(path)
     if not text.strip():
         raise InputError(path, "the file is empty", 1)
-    return _named(from_text(text, plausibility, str(path)), path)
+    return _named(from_text(text, plausibility, str(path), boundaries), path)
 
 
 def _lines(text: str) -> Column:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import BinaryIO, NamedTuple
 
 from presto import tagset
-from presto.document import Analysis, Document
+from presto.document import Document
+from presto.fields import FIELDS, Analysis
 from presto.formats import sentences, tsv
 from presto.formats.lines import template, write_tokens
 
@@ -23,7 +24,8 @@ def _line(row: Analysis) -> bytes:
 
 def write(doc: Document, stream: BinaryIO) -> None:
     """Pyrrha gives `token_reference` back unchanged, which ties a correction to its token."""
-    stream.write(b"form\tlemma\tPOS\tmorph\tnorm\ttoken_reference\n")
+    headings = [FIELDS[name].names.get("pyrrha", name) for name in tsv.COLUMNS]
+    stream.write("\t".join([*headings, "token_reference"]).encode() + b"\n")
     write_tokens(stream, doc.analyses.rendered(_line), doc.tagged(), doc.sentences[1:-1], b"\n", sentences.marked(doc))
 
 

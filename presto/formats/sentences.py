@@ -7,13 +7,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from presto.document import Array, Column, Document
+from presto.columns import Array, Column
+from presto.document import Document
 
 STARTS, CONTINUES = ".start", ".more"
 
 
 def after_stops(forms: Column) -> Array:
-    stops = np.array([form in (".", "!", "?") for form in forms.values], bool)[forms.codes]
+    stops = forms.where(lambda form: form in (".", "!", "?"))
     return np.flatnonzero(stops[:-1] & ~stops[1:]) + 1
 
 
@@ -21,7 +22,7 @@ def marked(doc: Document) -> dict[int, str]:
     """The references that are not the token's plain number."""
     usual, true = after_stops(doc.forms), doc.sentences[1:-1]
     exceptions = [(STARTS, np.setdiff1d(true, usual)), (CONTINUES, np.setdiff1d(usual, true))]
-    return doc.own_ids | {at: doc.token_id(at) + suffix for suffix, tokens in exceptions for at in tokens.tolist()}
+    return {**doc.own_ids} | {at: doc.token_id(at) + suffix for suffix, tokens in exceptions for at in tokens.tolist()}
 
 
 def unmark(references: list[str], forms: list[str]) -> list[int] | None:

@@ -16,6 +16,7 @@ from typing import Any
 
 from presto import notices
 from presto.errors import InputError
+from presto.fields import FIELDS
 from presto.files import MAX_BYTES, read_bytes, read_text
 from presto.folders import files_in
 from presto.formats import sentences
@@ -26,10 +27,7 @@ HEADER_ROWS = 50  # how far down a header is looked for, under titles and notes
 
 # Other names of a column, as `plain_name` spells them, the preferred first.
 ALIASES = {
-    "form": ("token", "tokens", "forme", "forms", "word", "mot"),
-    "lemma": ("lemme", "lemmas", "lemmes"),
-    "pos": ("tag", "upos", "xpos", "postag", "partofspeech", "etiquette", "categorie"),
-    "morph": ("msd", "morphology", "morphologie", "feats"),
+    **{name: field.headings for name, field in FIELDS.items()},
     "id": ("tokenreference", "tokenid", "xmlid"),
     "sentence": ("sentid", "sentenceid", "phrase"),
     "path": ("file", "filename", "fichier", "nomdufichier", "chemin", "id"),
@@ -52,6 +50,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line, and its cells by the name of their column."""
+        for line, *cells in zip(self.lines, *self.columns.values(), strict=True):
+            yield line, dict(zip(self.columns, cells, strict=True))
 
 
 def plain_name(name: str) -> str:
@@ -84,14 +87,23 @@ def tables_in(
 
 
 def read_table(
-    path: str | Path, required: Sequence[str], optional: Sequence[str] = (), *, others: bool = False
+    path: str | Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    others: bool = False,
+    header: Sequence[str] = (),
 ) -> Table:
-    """The named columns, with spaces trimmed. `others` adds the remaining ones, under the file's names."""
+    """The named columns, with spaces trimmed. `others` adds the remaining ones, under the file's names.
+
+    `header` stands in for that of a file which has none.
+    """
     path = Path(path)
     if path.suffix.lower() in UNREAD_SUFFIXES:
         raise InputError(path, f"{path.suffix} files are not read; save the table as .xlsx or as CSV")
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
     rows = _workbook_rows(path, required) if is_workbook else _text_rows(path, required)
+    rows[:0] = [(0, list(header))] if header else []
     top = _header_row(rows, required)
     if top is None:
         raise _no_header(path, rows, required)

@@ -1,50 +1,44 @@
 """TSV: a header, a token a line, a blank line between sentences, no quoting."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import BinaryIO
 
-import numpy as np
-
-from presto.document import Analysis, Document
+from presto.document import Document
 from presto.errors import PrestoError
-from presto.formats.lines import one_line, write_tokens
+from presto.fields import FIELDS, Analysis, is_shared, names_of
+from presto.formats import lines
 
-COLUMNS = ("form", "lemma", "pos", "morph", "norm")
+COLUMNS = names_of(lambda field: field.exported and is_shared(field))
+_PICK = attrgetter(*COLUMNS)
+_BLANKS = [(at, FIELDS[name].blank) for at, name in enumerate(COLUMNS) if FIELDS[name].blank]
 
 
-def cells(row: Analysis) -> str:
-    line = f"{row.form}\t{row.lemma}\t{row.pos}\t{row.morph or '_'}\t{row.norm}"
-    if line.count("\t") == 4 and "\n" not in line and "\r" not in line:
+def values(row: Analysis) -> list[str]:
+    """Of COLUMNS."""
+    found = list(_PICK(row))
+    for at, blank in _BLANKS:
+        found[at] = found[at] or blank
+    return found
+
+
+def cells(row: Analysis, own: Mapping[str, str] | None = None) -> str:
+    found = [*values(row), *own.values()] if own else values(row)
+    line = "\t".join(found)
+    if line.count("\t") == len(found) - 1 and "\n" not in line and "\r" not in line:
         return line
-    return "\t".join(map(one_line, (row.form, row.lemma, row.pos, row.morph or "_", row.norm)))
+    return "\t".join(map(lines.one_line, found))
 
 
-def _line(row: Analysis) -> bytes:
-    return f"{cells(row)}\n".encode()
-
-
-def _values(doc: Document, name: str) -> list[str]:
-    if name == "id":
-        return list(map(doc.token_id, range(len(doc))))
-    if name == "confidence" and doc.confidence is not None:
-        return [f"{value:.3f}" for value in doc.confidence.tolist()]
-    if name == "origin" or name in doc.columns:
-        return list(map(one_line, doc.column(name).tolist()))
-    if name in ("confidence", "page", "line"):
-        return [""] * len(doc)
-    raise PrestoError(f"no column {name!r}; the extra columns are origin, confidence, id, page and line")
+def _line(row: Analysis, own: Mapping[str, str] | None = None) -> bytes:
+    return f"{cells(row, own)}\n".encode()
 
 
 def write(doc: Document, stream: BinaryIO, extra: Sequence[str] = ()) -> None:
-    """`extra` adds columns among origin, confidence, id, page and line."""
-    if extra:
-        columns = [
-            doc.analyses.rendered(cells)[doc.tagged()].tolist(),
-            *(_values(doc, name) for name in extra),
-        ]
-        table = np.fromiter((("\t".join(row) + "\n").encode() for row in zip(*columns, strict=True)), object)
-        rows = np.arange(len(doc))
-    else:
-        table, rows = doc.analyses.rendered(_line), doc.tagged()
-    stream.write("\t".join([*COLUMNS, *extra]).encode() + b"\n")
-    write_tokens(stream, table, rows, doc.sentences[1:-1], b"\n")
+    """`extra` adds columns: `id`, or any field."""
+    others = ["id", *(name for name in FIELDS if name not in COLUMNS)]
+    if unknown := [name for name in extra if name not in others]:
+        raise PrestoError(f"no column {unknown[0]!r}; the extra columns are {', '.join(others)}")
+    own = list(dict.fromkeys([*lines.exported(doc), *extra]))
+    stream.write("\t".join([*COLUMNS, *own]).encode() + b"\n")
+    lines.write_tokens(stream, *lines.rendered(doc, _line, own), doc.sentences[1:-1], b"\n")

@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
-from presto.document import Analysis, Document
-from presto.formats import lines
+from presto.document import Document
+from presto.fields import Analysis
+from presto.formats import lines, tsv
 from presto.formats.tables import as_text
 
 
-def _word(row: Analysis) -> bytes:
-    values = {"lemma": row.lemma, "pos": row.pos, "morph": row.morph or "_", "norm": row.norm}
+def _word(row: Analysis, own: Mapping[str, str] | None = None) -> bytes:
+    values = {**dict(zip(tsv.COLUMNS, tsv.values(row), strict=True)), **(own or {})}
+    del values["form"]
     # Our identifier is `token`, since TXM gives `id`, `n` and `ref` values of its own.
     return lines.template(f'<w token="\0"{lines.xml_attributes(values)}>{lines.xml_text(row.form)}</w>\n')
 
@@ -32,7 +34,7 @@ def write(doc: Document, stream: BinaryIO) -> None:
         "<publicationStmt><p/></publicationStmt><sourceDesc><p/></sourceDesc></fileDesc></teiHeader>\n"
         "<text><body>\n".encode()
     )
-    lines.write_tokens(stream, doc.analyses.rendered(_word), doc.tagged(), doc.sentences, marks, own_ids)
+    lines.write_tokens(stream, *lines.rendered(doc, _word, lines.exported(doc)), doc.sentences, marks, own_ids)
     stream.write(b"</body></text>\n</TEI>\n")
 
 

@@ -8,13 +8,17 @@ from typing import BinaryIO
 
 import numpy as np
 
-from presto.document import GLUED, Analysis, Document
+from presto.document import GLUED, Document
+from presto.fields import Analysis, is_shared, names_of
 from presto.formats import lines, tsv
 from presto.formats.inputs import ascii_identifier
 
+# One script encodes all of a folder's files, so each has these columns, filled or not.
+_OWN = names_of(lambda field: field.exported and not is_shared(field))
 
-def _line(row: Analysis) -> bytes:
-    cells = tsv.cells(row)
+
+def _line(row: Analysis, own: Mapping[str, str] | None = None) -> bytes:
+    cells = tsv.cells(row, own)
     if not cells.replace("\t", "").isprintable() or "&" in cells or "<" in cells or ">" in cells:
         cells = "\t".join(map(lines.xml_text, cells.split("\t")))
     return f"{cells}\n".encode()
@@ -37,13 +41,13 @@ def write(doc: Document, stream: BinaryIO) -> None:
     places = np.flatnonzero(marked)
     marks = np.array([b"<g/>\n"], object).repeat(len(places))
     marks[np.searchsorted(places, doc.sentences)] = structure
-    lines.write_tokens(stream, doc.analyses.rendered(_line), doc.tagged(), places, marks)
+    lines.write_tokens(stream, *lines.rendered(doc, _line, _OWN), places, marks)
 
 
 def command(files: Sequence[str], attributes: Iterable[str]) -> str:
     """A shell script that encodes and indexes `files`, which are named from the script's folder."""
     inputs = "".join(f"  -f {shlex.quote(f'./{name}')} \\\n" for name in files)
-    positional = " ".join(f"-P {name}" for name in tsv.COLUMNS[1:])
+    positional = " ".join(f"-P {name}" for name in (*tsv.COLUMNS[1:], *_OWN))
     return f"""#!/bin/sh
 # Encodes the vertical files of this folder for the Corpus Workbench. Usage: sh cwb-encode.sh [corpus name]
 set -eu

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from presto.document import Array, Column
+from presto.columns import Array, Column
 from presto.gold.votes import Votes
 
 

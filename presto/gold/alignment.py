@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Array
+from presto.columns import Array
 
 RUN = 8  # equal tokens that show two sequences to be in step again
 SHORTEST_MATCH = 3  # between two changes, fewer equal tokens may be chance: `de la` is everywhere

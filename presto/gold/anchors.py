@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
 
-from presto.document import Array, Column
+from presto.columns import Array, Column
 
 CONTEXT = 16  # tokens kept on each side
 MIN_MATCH = 6  # of those, how many must still stand next to the token
@@ -45,7 +45,7 @@ def _runs(equal: Array) -> tuple[Array, Array]:
     return equal[:, CONTEXT - 1 :: -1].cumprod(1).sum(1), equal[:, CONTEXT + 1 :].cumprod(1).sum(1)
 
 
-class Wording:
+class AnchoredText:
     """A text's forms, ready to make anchors and to find them."""
 
     def __init__(self, forms: Column, sentences: Array) -> None:

@@ -10,8 +10,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from presto import tagset
-from presto.document import Array, Column
-from presto.gold.returned import Sheet
+from presto.columns import Array, Column
+from presto.formats.token_table import TokenTable
 from presto.gold.votes import without_diacritics
 
 # No lexicon lists every name, number and foreign word.
@@ -33,11 +33,8 @@ class Problem(NamedTuple):
         return f"{found}; {advice.format(self.suggestion)}" if self.suggestion else found
 
 
-def likely_tagset(sheets: Sequence[Sheet]) -> str:
-    counts = Counter[str]()
-    for tags in (sheet.columns["pos"] for sheet in sheets):
-        counts.update(dict(zip(tags.values, np.bincount(tags.codes).tolist(), strict=False)))
-    return tagset.likeliest(counts)
+def likely_tagset(sheets: Sequence[TokenTable]) -> str:
+    return tagset.likeliest(sum((sheet.tag_counts() for sheet in sheets), Counter[str]()))
 
 
 def _plain(word: str) -> str:
@@ -62,7 +59,7 @@ def _lemma_index(lemmas: Collection[str]) -> dict[tuple[str, str, int], dict[str
     return index
 
 
-def _flag(sheet: Sheet, column: Column, flagged: Array) -> Iterator[tuple[str, int, str]]:
+def _flag(sheet: TokenTable, column: Column, flagged: Array) -> Iterator[tuple[str, int, str]]:
     rows = np.flatnonzero(flagged)
     rows = rows[np.argsort(column.codes[rows], kind="stable")]
     for same in np.split(rows, np.flatnonzero(np.diff(column.codes[rows])) + 1) if len(rows) else ():
@@ -70,11 +67,7 @@ def _flag(sheet: Sheet, column: Column, flagged: Array) -> Iterator[tuple[str, i
         yield column[same[0]], first, " ".join(map(str, others[:50])) + " …" * (len(others) > 50)
 
 
-def _where(column: Column, chosen: list[bool]) -> Array:
-    return np.array(chosen, bool)[column.codes]
-
-
-def unknown_values(sheets: Sequence[Sheet], tags: Collection[str], lemmas: Collection[str]) -> list[Problem]:
+def unknown_values(sheets: Sequence[TokenTable], tags: Collection[str], lemmas: Collection[str]) -> list[Problem]:
     """A problem for each sheet and value. Nothing is checked against an empty list."""
     index, suggested, problems = cache(lambda: _lemma_index(lemmas)), dict[str, str](), []
     used = {lemma for sheet in sheets for lemma in sheet.columns["lemma"].values}
@@ -93,11 +86,11 @@ def unknown_values(sheets: Sequence[Sheet], tags: Collection[str], lemmas: Colle
 
     for sheet in sheets:
         path, lemma, pos = str(sheet.path), sheet.columns["lemma"], sheet.columns["pos"]
-        strange = _where(pos, [bool(tags and tag) and tag not in tags for tag in pos.values])
+        strange = pos.where(lambda tag: tags and tag and tag not in tags)
         for tag, line, others in _flag(sheet, pos, strange):
             problems.append(Problem(path, line, "unknown tag", tag, closest_tag(tag, tags), others))
-        unlisted = [bool(lemmas) and word not in lemmas and any(map(str.isalpha, word)) for word in lemma.values]
-        strange = _where(lemma, unlisted) & _where(pos, [tag not in _UNLISTED for tag in pos.values])
+        strange = lemma.where(lambda word: lemmas and word not in lemmas and any(map(str.isalpha, word)))
+        strange &= ~pos.where(_UNLISTED.__contains__)
         for word, line, others in _flag(sheet, lemma, strange):
             problems.append(Problem(path, line, "unknown lemma", word, closest_lemma(word), others))
     return problems

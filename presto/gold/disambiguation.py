@@ -5,7 +5,10 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from presto.document import Analysis, Document, Given
+from presto.analyses import Given
+from presto.document import Document
+from presto.fields import FIELDS, Analysis
+from presto.formats.token_table import ASKED
 from presto.gold.projection import Columns, analyses, items, joined, labelled, with_columns
 from presto.gold.sampling import GIVEN, doubtful
 from presto.tagging.given import overruled
@@ -15,7 +18,6 @@ if TYPE_CHECKING:
     from presto.pipeline import Pipeline
 
 DOUBT = "?"
-_ADDED = ["lemma", "pos", "check", "kept"]
 # UD tells these apart by syntax, which a lexicon does not know.
 _SAME = {"AUX": "VERB"}
 
@@ -36,27 +38,30 @@ def _tag(columns: Columns, name: str, pipeline: Pipeline) -> Document:
 def by_period_model(columns: Columns, pipeline: Pipeline) -> Columns:
     """The model reads the forms as they are written, and may go beyond the candidates."""
     doc = _tag(columns, "form", pipeline)
-    rows = [
-        (row.lemma, row.pos, DOUBT * doubt, joined([(row.lemma, row.pos)]))
-        for row, doubt in zip(doc, doubtful(doc).tolist(), strict=True)
-    ]
-    return _with_editors(with_columns(columns, _ADDED, rows), pipeline.tagset)
+    proposed = [[cell or FIELDS[name].blank for cell in doc.column(name).tolist()] for name in ASKED]
+    checks = [DOUBT * doubt for doubt in doubtful(doc).tolist()]
+    rows = list(zip(*proposed, checks, [joined([(row.lemma, row.pos)]) for row in doc], strict=True))
+    return _with_editors(with_columns(columns, [*ASKED, "check", "kept"], rows), pipeline.tagset)
 
 
 def by_modern_model(columns: Columns, pipeline: Pipeline, tagset: str) -> Columns:
     """A pipeline with UD tags reads the modern spellings. Candidates that fit its tag are kept."""
     doc = _tag(columns, "modern", pipeline)
     cells = zip(doc, doubtful(doc).tolist(), columns["candidates"], columns["universal"], strict=True)
-    return _with_editors(with_columns(columns, _ADDED, [_choose(*row, tagset) for row in cells]), tagset)
+    chosen = with_columns(columns, ["lemma", "pos", "check", "kept"], [_choose(*row, tagset) for row in cells])
+    return _with_editors(chosen | {name: [""] * len(doc) for name in ASKED if name not in chosen}, tagset)
 
 
 def _with_editors(columns: Columns, tagset: str) -> Columns:
     """An editor's analysis is the proposal, or accepting the sheet as it stands would replace it."""
-    nothing = [""] * len(columns["form"])
-    for row, said in enumerate(zip(*(columns.get(name, nothing) for name in GIVEN), strict=True)):
-        if any(said):
-            proposed = Analysis(*(columns[name][row] for name in ("form", "lemma", "pos")))
-            columns["lemma"][row], columns["pos"][row] = overruled(proposed, Given("editor", *said), tagset, False)[1:3]
+    editors = {name: columns[heading] for name, heading in GIVEN.items() if heading in columns}
+    shared = [name for name in ASKED if name in Analysis._fields]
+    for row, form in enumerate(columns["form"] if editors else ()):
+        if said := {name: cells[row] for name, cells in editors.items() if cells[row]}:
+            proposed = Analysis(form, **{name: columns[name][row] for name in shared})
+            result = overruled(proposed, Given("editor", said), tagset, verbatim=False)
+            for name in shared:
+                columns[name][row] = getattr(result, name)
     return columns
 
 

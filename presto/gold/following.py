@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from presto.document import Document
 from presto.errors import InputError
-from presto.gold.anchors import Anchor, Wording
+from presto.gold.anchors import Anchor, AnchoredText
 
 SAMPLE = 24  # of a lot's corrections are looked for
 # How well a text fits a lot: the share of that sample which it has, or SAME if it has not changed at all.
@@ -25,10 +25,10 @@ class Lot(NamedTuple):
     def of(cls, home: str, anchors: Sequence[Anchor]) -> "Lot":
         return cls(home, anchors[0].version, tuple(anchors[:: -(-len(anchors) // SAMPLE)]))
 
-    def fit(self, wording: Wording) -> float:
-        if self.version == wording.version:
+    def fit(self, anchored: AnchoredText) -> float:
+        if self.version == anchored.version:
             return SAME
-        return sum(token is not None for token in wording.find(self.sample)) / len(self.sample)
+        return sum(token is not None for token in anchored.find(self.sample)) / len(self.sample)
 
 
 class Finder:
@@ -59,8 +59,8 @@ class Finder:
                 document = self._read(self.texts[name])
             except InputError:  # whatever tags it will say so
                 return dict.fromkeys(keys, 0)
-            wording = Wording(document.forms, document.sentences)
-            known.update((keys[lot], lot.fit(wording)) for lot in new)
+            anchored = AnchoredText(document.forms, document.sentences)
+            known.update((keys[lot], lot.fit(anchored)) for lot in new)
         return {lot: known[key] for lot, key in keys.items()}
 
     def owners(self, lots: Sequence[Lot]) -> list[list[str]]:

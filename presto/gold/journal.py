@@ -1,92 +1,23 @@
 """One person's corrections, as JSON Lines: a header, then a line for each edit. Lines are only ever added."""
 
-import heapq
 import json
 import os
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, get_args
 
+from presto.boundaries import Level
 from presto.errors import InputError
-from presto.files import read_bytes, write_text, writing
-from presto.gold.anchors import Anchor, Wording
-from presto.gold.people import owner
-from presto.gold.reviews import SUFFIX
-from presto.tagset import equivalents
+from presto.files import atomic, read_bytes, write_text, writing
+from presto.gold.anchors import Anchor
+from presto.gold.corrections import Boundary, Correction, Journal
 
-FORMAT, VERSION = "presto corrections", 1
-DECISIONS = "decisions" + SUFFIX  # the adjudicator's journal, beside the annotators'
-
-
-class Correction(NamedTuple):
-    """An empty lemma or tag gives no opinion on it, so with both empty an earlier correction is withdrawn."""
-
-    anchor: Anchor
-    lemma: str
-    pos: str
-    tagset: str = ""
-    line: int = 0
-    time: str = ""
-    path: Path | None = None  # of its file, where a journal is made of several
-
-
-class Misfit(NamedTuple):
-    """A correction that is kept in its file but could not be used."""
-
-    path: Path
-    correction: Correction
-    cause: str = "its place in the text has changed or is gone"
-
-    def __str__(self) -> str:
-        anchor, lemma, pos, _, line, _, path = self.correction
-        cause = f"{lemma or '?'} {pos or '?'} for “{anchor}” is not applied: {self.cause}"
-        return str(InputError(path or self.path, cause, line))
-
-
-@dataclass
-class Journal:
-    path: Path
-    text: Path | None = None  # the file that was being read
-    corrections: list[Correction] = field(default_factory=list)
-
-    def place(self, wording: Wording, tagset: str) -> tuple[dict[int, Correction], list[Misfit]]:
-        """The last word on each token, in this tagset, and the corrections that do not fit."""
-        latest: dict[tuple[str, int], Correction] = {}
-        for correction in self.corrections:
-            latest.pop(correction.anchor[:2], None)
-            latest[correction.anchor[:2]] = correction
-        found, misfits = dict[int, Correction](), []
-        tokens = wording.find(correction.anchor for correction in latest.values())
-        for token, correction in zip(tokens, latest.values(), strict=True):
-            if token is not None:
-                found.pop(token, None)
-                found[token] = correction
-            elif correction.lemma or correction.pos:
-                misfits.append(Misfit(self.path, correction))
-        placed = {}
-        for token, correction in found.items():
-            tags = equivalents(correction.pos, correction.lemma, correction.tagset, tagset)
-            if len(tags) != 1:
-                cause = f"this {correction.tagset} tag has no single equivalent among the {tagset} tags"
-                misfits.append(Misfit(self.path, correction, cause))
-            elif correction.lemma or correction.pos:
-                placed[token] = correction._replace(pos=tags[0])
-        return placed, misfits
-
-
-def is_decisions(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX and owner(path) + SUFFIX == DECISIONS
-
-
-def combined(journals: Sequence[Journal]) -> Journal:
-    """One person's files as one journal, in order of time."""
-    own = ([each._replace(path=journal.path) for each in journal.corrections] for journal in journals)
-    text = next(filter(None, (journal.text for journal in journals)), None)
-    path = min((journal.path for journal in journals), key=lambda path: len(path.name))
-    return Journal(path, text, list(heapq.merge(*own, key=lambda each: each.time)))
+# In version 1 each token has a lemma and a tag. In version 2 it has any fields, or a boundary.
+FORMAT, VERSION = "presto corrections", 2
+_NOT_VALUES = {*Anchor._fields, "boundary"}
 
 
 def _whole_lines(content: bytes) -> bytes:
@@ -109,8 +40,8 @@ def read(path: Path) -> Journal:
             entry = json.loads(line)
             if number > 1:
                 journal.corrections += [_correction(row, entry, number) for row in entry["tokens"]]
-            elif (entry["format"], entry["version"]) != (FORMAT, VERSION):
-                cause = f"is in format {entry['format']} {entry['version']}; this presto reads {FORMAT} {VERSION}"
+            elif entry["format"] != FORMAT or entry["version"] not in range(1, VERSION + 1):
+                cause = f"is in format {entry['format']} {entry['version']}; this presto reads {FORMAT} 1 to {VERSION}"
                 raise InputError(path, cause, 1)
             elif entry.get("text"):
                 journal.text = path.resolve().parent / entry["text"]
@@ -127,11 +58,22 @@ def _correction(row: dict, entry: dict, line: int) -> Correction:
         *(str(row["version"]), int(row["position"]), left, form, right),
         *((int(before), int(after)), int(row["rival"]), (int(which), int(twins))),
     )
-    return Correction(anchor, str(row["lemma"]), str(row["pos"]), entry["tagset"], line, str(entry.get("time", "")))
+    values = {name: str(value) for name, value in row.items() if name not in _NOT_VALUES}
+    boundary = Boundary(*row["boundary"]) if "boundary" in row else None
+    if bool(values) == bool(boundary):
+        raise ValueError("a token has either values or a boundary")
+    if boundary and (boundary.offset not in range(len(form)) or boundary.level not in (*get_args(Level), None)):
+        raise ValueError(f"{list(boundary)} is no boundary in {form!r}")
+    return Correction(anchor, values, entry["tagset"], line, str(entry.get("time", "")), boundary=boundary)
+
+
+def _row(correction: Correction) -> dict[str, Any]:
+    said = {"boundary": correction.boundary} if correction.boundary else correction.values
+    return {**said, **correction.anchor._asdict()}
 
 
 def _line(corrections: Sequence[Correction], **more: str) -> str:
-    tokens = [{"lemma": each.lemma, "pos": each.pos, **each.anchor._asdict()} for each in corrections]
+    tokens = list(map(_row, corrections))
     return json.dumps({**more, "tagset": corrections[0].tagset, "tokens": tokens}, ensure_ascii=False) + "\n"
 
 
@@ -145,6 +87,17 @@ def write(path: Path, corrections: Iterable[Correction]) -> None:
     write_text(path, _header(path, None) + "".join(_line([correction]) for correction in corrections))
 
 
+def _raise_version(path: Path) -> None:
+    """So that an earlier presto refuses the lines that it would misread. Those already there stay as they are."""
+    with path.open("rb") as stream:
+        first = stream.readline()
+    with suppress(ValueError, KeyError, TypeError):  # reading the journal will tell
+        if (header := json.loads(first))["version"] < VERSION:
+            rest = read_bytes(path)[len(first) :]
+            with atomic(path, durable=True) as output:
+                output.write(json.dumps(header | {"version": VERSION}, ensure_ascii=False).encode() + b"\n" + rest)
+
+
 def append(path: Path, corrections: Sequence[Correction], text: Path | None = None) -> None:
     """Adds one edit, whole or not at all. It is on the disk when this returns."""
     if not corrections:
@@ -153,6 +106,8 @@ def append(path: Path, corrections: Sequence[Correction], text: Path | None = No
     if not path.exists():
         write_text(path, _header(path, text) + line, durable=True)
         return
+    with writing(path):
+        _raise_version(path)
     with writing(path), path.open("r+b") as stream:
         stream.seek(max(stream.seek(0, os.SEEK_END) - 1, 0))
         if stream.read(1) != b"\n":

@@ -5,21 +5,25 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from presto import tagset
-from presto.document import Array, Column, Document
+from presto.boundaries import Level
+from presto.columns import Array, Column
+from presto.document import Document
 from presto.errors import InputError
-from presto.formats.sentences import after_stops, believed
+from presto.fields import FIELDS
+from presto.formats.token_table import ASKED, TokenTable
 from presto.gold import ids
-from presto.gold.anchors import Wording
+from presto.gold.anchors import AnchoredText
 from presto.gold.checks import Problem, likely_tagset, unknown_values
-from presto.gold.journal import Correction, Journal, Misfit, combined, is_decisions
-from presto.gold.people import owner
-from presto.gold.realign import choose_reference, realign
-from presto.gold.returned import Sheet
-from presto.gold.votes import DECIDED, FIELDS, OPEN, Lemmas, Votes, invented, respell, settle
+from presto.gold.corrections import Correction, Journal, Placed, Unapplied, combined
+from presto.gold.people import is_decisions, owner
+from presto.gold.realign import realign
+from presto.gold.reference import choose_reference
+from presto.gold.votes import DECIDED, OPEN, Lemmas, Votes, invented, respell, settle
 
 
 @dataclass
@@ -27,31 +31,46 @@ class Merge:
     annotators: list[str]
     forms: Column
     sentences: Array
-    votes: dict[str, Votes]  # by field, as are `settled` and `how`
-    asked: Array  # the tokens that should get an answer: all of a sheet, those touched in a review
     tagset: str
+    whole: bool  # every token needs the fields that are asked, as in a sheet; otherwise only those that have a vote
+    # By field, as are `settled` and `how`: those that are asked, and any other that someone has answered.
+    votes: dict[str, Votes] = field(default_factory=dict)
     columns: dict[str, Column] = field(default_factory=dict)  # id, text and year, where known
     settled: dict[str, Array] = field(default_factory=dict)
     how: dict[str, Array] = field(default_factory=dict)
+    boundaries: dict[tuple[int, int], Correction] = field(default_factory=dict)  # settled, by token and offset
+    disputed_boundaries: dict[tuple[int, int], Correction] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
-    misfits: list[Misfit] = field(default_factory=list)
+    unapplied: list[Unapplied] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.forms)
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(self.forms, self.sentences)
+    def anchored(self) -> AnchoredText:
+        return AnchoredText(self.forms, self.sentences)
 
     def column(self, name: str) -> Column:
-        """The settled lemmas or tags, empty where unsettled."""
+        """The settled values of a field, empty where unsettled."""
         return Column(self.votes[name].values, self.settled[name])
 
+    def _wanted(self, name: str) -> Array:
+        if self.whole and name in ASKED:
+            return np.ones(len(self), bool)
+        return self.votes[name].codes.any(axis=1) | (self.settled[name] > 0)
+
+    def asked(self) -> Array:
+        """The tokens that should get an answer: all of a sheet, those touched in a review."""
+        return np.logical_or.reduce(list(map(self._wanted, self.votes)))
+
+    def unsettled(self) -> Array:
+        return np.logical_or.reduce([self._wanted(name) & (self.settled[name] == 0) for name in self.votes])
+
     def complete(self) -> Array:
-        return (self.settled["lemma"] > 0) & (self.settled["pos"] > 0)
+        return np.logical_and.reduce([~self.unsettled(), *(self.settled[name] > 0 for name in ASKED)])
 
     def conflicts(self) -> Array:
-        return np.flatnonzero(self.asked & ~self.complete())
+        return np.flatnonzero(self.unsettled())
 
     def count_votes(self, quorum: int, lemmas: Lemmas | None) -> None:
         for name, votes in self.votes.items():
@@ -59,25 +78,51 @@ class Merge:
         if lemmas:
             respell(self.votes["lemma"], self.forms, self.settled["lemma"], self.how["lemma"], lemmas)
         nobody_s = invented(self.votes, self.settled)
-        for name in FIELDS:
+        for name in ("lemma", "pos"):
             self.settled[name][nobody_s], self.how[name][nobody_s] = 0, OPEN
 
-    def place(self, journal: Journal) -> dict[int, Correction]:
-        """The journal's corrections by token, in this merge's tagset. The others join `misfits`."""
-        placed, misfits = journal.place(self.wording, self.tagset)
-        self.misfits += misfits
+    def place(self, journal: Journal) -> Placed:
+        """The journal's corrections by token, in this merge's tagset. The others join `unapplied`."""
+        placed = journal.place(self.anchored, self.tagset)
+        self.unapplied += placed.unapplied
         return placed
 
     def decide(self, decisions: Iterable[Journal]) -> None:
         """The adjudicator's word stands whatever the votes, and a later journal's over an earlier one's."""
-        for journal in decisions:
-            placed = self.place(journal)
-            self.asked[list(placed)] = True
-            for name, votes in self.votes.items():
-                answers = {token: value for token, each in placed.items() if (value := getattr(each, name))}
-                codes = {value: votes.code(value) for value in set(answers.values())}
-                self.settled[name][list(answers)] = [codes[value] for value in answers.values()]
-                self.how[name][list(answers)] = DECIDED
+        for placed in map(self.place, decisions):
+            for name in _answered([placed]):
+                if name not in self.votes:
+                    self.votes[name] = Votes([""], np.zeros((len(self), len(self.annotators)), np.int32))
+                    self.settled[name], self.how[name] = settle(self.votes[name])
+                tokens, answers = _answers(placed, name)
+                codes = np.array(list(map(self.votes[name].code, answers.values)), np.int32)
+                self.settled[name][tokens], self.how[name][tokens] = codes[answers.codes], DECIDED
+            self.boundaries |= placed.boundaries
+            for place in placed.boundaries:
+                self.disputed_boundaries.pop(place, None)
+
+
+def _answered(placed: Sequence[Placed]) -> list[str]:
+    names = {name for each in placed for correction in each.values.values() for name in correction.values}
+    return [name for name in FIELDS if name in ASKED or name in names]
+
+
+def _answers(placed: Placed, name: str) -> tuple[Array, Column]:
+    answers = {token: each.values[name] for token, each in placed.values.items() if name in each.values}
+    return np.array(list(answers), int), Column.of(answers.values())
+
+
+def _level(correction: Correction | None) -> Level | Literal[""]:
+    return (correction and correction.boundary and correction.boundary.level) or ""
+
+
+def _count_boundaries(merge: Merge, placed: Sequence[Placed], quorum: int) -> None:
+    places = sorted({place for each in placed for place in each.boundaries})
+    said = [[each.boundaries.get(place) for place in places] for each in placed]
+    votes = Votes.of(len(places), [(np.arange(len(places)), Column.of(map(_level, own))) for own in said])
+    for place, code, changes in zip(places, settle(votes, quorum)[0].tolist(), zip(*said, strict=True), strict=True):
+        chosen = next(each for each in changes if each and (not code or _level(each) == votes.values[code]))
+        (merge.boundaries if code else merge.disputed_boundaries)[place] = chosen
 
 
 def annotator_names(paths: Sequence[Path]) -> list[str]:
@@ -89,38 +134,29 @@ def annotator_names(paths: Sequence[Path]) -> list[str]:
 
 
 def merge_sheets(
-    sheets: Sequence[Sheet],
+    sheets: Sequence[TokenTable],
     lemmas: Lemmas | None = None,
     *,
     quorum: int | None = None,
-    reference: Sheet | None = None,
+    reference: TokenTable | None = None,
     tags: Collection[str] = (),
     check: bool = True,
 ) -> Merge:
     """Two annotators must agree unless there is only one sheet. `tags` replaces the tagset's own list."""
     reference = reference or choose_reference(sheets)
-    aligned = [realign(reference, sheet) for sheet in sheets]
-    own = likely_tagset(sheets)
-
-    def answers(rows: Sheet, name: str) -> Column:
-        column = rows.columns[name]
-        typed = name == "lemma" or tags
-        return column if typed else Column([tagset.respelt(tag, own) for tag in column.values], column.codes)
-
-    votes = {
-        name: Votes.of(len(reference), [(tokens, answers(rows, name)) for tokens, rows, _ in aligned])
-        for name in FIELDS
-    }
+    aligned, own = [realign(reference, sheet) for sheet in sheets], likely_tagset(sheets)
     merge = Merge(
         annotator_names([sheet.path for sheet in sheets]),
         reference.columns["form"],
         _sentences(reference),
-        votes,
-        np.ones(len(reference), bool),
         own,
-        {name: reference.columns[name] for name in ("id", "text", "year") if name in reference.columns},
-        problems=[problem for *_, problems in aligned for problem in problems],
+        whole=True,
+        columns={name: reference.columns[name] for name in ("id", "text", "year") if name in reference.columns},
+        problems=[problem for each in aligned for problem in each.problems],
     )
+    for name in ASKED:
+        answers = [(each.tokens, each.rows.cleaned(name, "" if tags else own)) for each in aligned]
+        merge.votes[name] = Votes.of(len(reference), answers)
     merge.count_votes(quorum or min(2, len(sheets)), lemmas)
     if check:
         known = tags or tagset.TAGS.get(merge.tagset, ())
@@ -130,32 +166,28 @@ def merge_sheets(
 
 def merge_journals(
     doc: Document,
+    tags: str,
     files: Sequence[Journal],
-    lemmas: Lemmas | None = None,
+    lemmas: Lemmas | None,
     quorum: int | None = None,
     person: Callable[[Path], Hashable] = owner,
 ) -> Merge:
-    """Reviewers choose which tokens they look at, so an answer that nobody opposes stands."""
+    """In the tagset `tags`. Reviewers choose which tokens they look at, so an answer that nobody opposes stands."""
     people: dict[Hashable, list[Journal]] = {}
     for file in files:
         people.setdefault(None if is_decisions(file.path) else person(file.path), []).append(file)
     decisions = [combined(people.pop(None))] if None in people else []
     journals = list(map(combined, people.values()))
     names = annotator_names([journal.path for journal in journals])
-    merge = Merge(names, doc.forms, doc.sentences, {}, np.zeros(len(doc), bool), doc.tagset)
-    placed = list(map(merge.place, journals)) or [{}]
-    for name in FIELDS:
-        answers = [
-            (np.array(list(each), int), Column.of(getattr(one, name) for one in each.values())) for each in placed
-        ]
-        merge.votes[name] = Votes.of(len(doc), answers)
-        merge.asked |= merge.votes[name].codes.any(axis=1)
-    merge.annotators = names or [""]
+    merge = Merge(names or [""], doc.forms, doc.sentences, tags, whole=False)
+    placed = list(map(merge.place, journals)) or [Placed({}, {}, [])]
+    for name in _answered(placed):
+        merge.votes[name] = Votes.of(len(doc), [_answers(each, name) for each in placed])
     years = Column.of(str(text.metadata.year or "") for text in doc.texts)
     if any(years.values):
-        sizes = [end - start for start, end in doc.text_bounds()]
-        merge.columns["year"] = Column(years.values, years.codes.repeat(sizes))
+        merge.columns["year"] = years.take(doc.text_numbers())
     merge.count_votes(quorum or 1, lemmas)
+    _count_boundaries(merge, placed, quorum or 1)
     merge.decide(decisions)
     return merge
 
@@ -170,12 +202,7 @@ def passage_starts(identifiers: Column) -> Array:
     return np.append(0, np.flatnonzero((np.diff(texts) != 0) | (np.diff(positions) != 1)) + 1)
 
 
-def _sentences(sheet: Sheet) -> Array:
-    if numbers := sheet.columns.get("sentence"):
-        filled = np.flatnonzero(np.array(list(map(bool, numbers.values)))[numbers.codes])
-        return np.unique([0, *filled[1:][np.diff(numbers.codes[filled]) != 0].tolist(), len(sheet)])
-    starts = after_stops(sheet.columns["form"])
-    if believed(np.flatnonzero(sheet.breaks).tolist(), starts.tolist(), len(sheet)):
-        starts = np.flatnonzero(sheet.breaks)
-    passages = passage_starts(sheet.columns["id"]) if "id" in sheet.columns else [0]
-    return np.unique(np.concatenate([passages, starts, [len(sheet)]]))
+def _sentences(sheet: TokenTable) -> Array:
+    is_numbered = "sentence" in sheet.columns or "id" not in sheet.columns
+    passages = [0] if is_numbered else passage_starts(sheet.columns["id"])
+    return np.unique(np.concatenate([passages, sheet.sentence_starts(), [len(sheet)]]))

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from pathlib import Path
 
+JOURNAL = ".jsonl"
+DECISIONS = "decisions" + JOURNAL  # the adjudicator's journal, beside the annotators'
+
 # What browsers, file managers, shared drives and people add to the name of a copy, in English and in French.
 _COPY = re.compile(
     r"^(?:copy|copie)(?: \(\d+\))? (?:of|de) "
@@ -30,3 +33,11 @@ def owner(path: Path) -> str:
 def extends(path: Path, other: Path) -> bool:
     """Whether it is named as the other with something after, as macOS names a duplicate: `anne 2.xlsx`."""
     return re.match(rf"{re.escape(owner(other))}[\W_]", owner(path)) is not None
+
+
+def is_journal(path: Path) -> bool:
+    return path.suffix.lower() == JOURNAL and path.name[0] != "."
+
+
+def is_decisions(path: Path) -> bool:
+    return path.suffix.lower() == JOURNAL and owner(path) + JOURNAL == DECISIONS

@@ -10,7 +10,6 @@ import numpy as np
 
 from presto.formats.tables import read_table
 from presto.gold.projection import Columns
-from presto.gold.votes import FIELDS
 
 MODEL = "model"  # in a round's folder: the model trained on this round and those before it
 
@@ -28,7 +27,7 @@ class Score(NamedTuple):
 def accuracy(gold: Columns, proposed: Columns) -> tuple[int, float, float]:
     """Over the tokens whose lemma and tag are both settled: their number, then the two accuracies."""
     settled = np.array(list(map(all, zip(gold["lemma"], gold["pos"], strict=True))), bool)
-    right = (np.array(list(map(str.__eq__, gold[name], proposed[name])), bool)[settled] for name in FIELDS)
+    right = (np.array(list(map(str.__eq__, gold[name], proposed[name])), bool)[settled] for name in ("lemma", "pos"))
     lemma, pos = (float(each.mean()) if len(each) else np.nan for each in right)
     return int(settled.sum()), lemma, pos
 

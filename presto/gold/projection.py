@@ -12,9 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from presto import tagset
+from presto import resources, tagset
 from presto.errors import InputError
-from presto.files import BUNDLED
 from presto.formats.tables import read_table
 from presto.lexicon.lookup import Reading
 from presto.tagging.types import sign_tag
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 
 Columns = dict[str, list[str]]
 
-SIMPLIFIED_TAGS = BUNDLED / "lexicons" / "simplified_tags.tsv"
+SIMPLIFIED_TAGS = resources.LEXICONS / "simplified_tags.tsv"
 SEPARATOR = " | "
 
 _LETTERS = {
@@ -52,9 +51,8 @@ def joined(pairs: Iterable[tuple[str, str]]) -> str:
 
 @cache
 def _patterns() -> dict[tuple[str, str], str]:
-    table = read_table(BUNDLED / "lexicons" / "full_tags.tsv", ["cattex", "lemmas", "full"])
-    rows = zip(*table.columns.values(), strict=True)
-    return {(tag, lemma): full for tag, lemmas, full in rows for lemma in lemmas.split() or [""]}
+    rows = resources.table(resources.LEXICONS / "full_tags.tsv")
+    return {(row["cattex"], lemma): row["full"] for row in rows for lemma in row["lemmas"].split() or [""]}
 
 
 def full_tag(cattex: str, morph: str, lemma: str) -> str:

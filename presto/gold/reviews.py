@@ -10,19 +10,16 @@ from typing import TYPE_CHECKING
 
 from presto.errors import InputError
 from presto.folders import all_files
+from presto.gold.people import is_journal
 
 if TYPE_CHECKING:
-    from presto.gold.anchors import Wording
+    from presto.gold.anchors import AnchoredText
+    from presto.gold.corrections import Journal
     from presto.gold.following import Finder, Lot
-    from presto.gold.journal import Journal
 
-FOLDER, SUFFIX = "texts", ".jsonl"
+FOLDER = "texts"
 
 Moves = dict[str, dict[str, list[str]]]  # by folder, then by version: the texts, where they are not the folder's
-
-
-def is_journal(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX and path.name[0] != "."
 
 
 @dataclass
@@ -82,12 +79,12 @@ class Reviews:
                 moves.setdefault(lot.home, {})[lot.version] = owners
         return Reviews(self.annotations, moves)
 
-    def of_text(self, name: str, wording: Wording, finder: Finder) -> Reviews:
+    def of_text(self, name: str, anchored: AnchoredText, finder: Finder) -> Reviews:
         """Enough for one text: what was made on it under another name, and on another under this one."""
         from presto.gold.following import MOVES
 
-        lots = (lot for lot in self.lots() if lot[:2] != (name, wording.version))
-        return self.followed(finder, (lot for lot in lots if lot.home == name or lot.fit(wording) >= MOVES))
+        lots = (lot for lot in self.lots() if lot[:2] != (name, anchored.version))
+        return self.followed(finder, (lot for lot in lots if lot.home == name or lot.fit(anchored) >= MOVES))
 
     def reviewed(self, texts: Iterable[str]) -> list[str]:
         """Those of the texts that have journals."""

@@ -1,27 +1,30 @@
 """Chooses the passages to annotate, evenly over periods and genres."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import FOREIGN, Array, Document, Given, Metadata
+from presto.analyses import Given
+from presto.columns import Array
+from presto.document import FOREIGN, Document, Metadata
+from presto.formats.token_table import ASKED
 from presto.gold import ids
-from presto.gold.anchors import Wording, spelling
+from presto.gold.anchors import AnchoredText, spelling
+from presto.periods import period_of
+from presto.settings import SampleSettings
 
-Strategy = Literal["random", "uncertain"]
-Period = Callable[[int | None], str]  # of a year
 Stratum = tuple[str, str]  # period, genre
 
 SURE = 0.9  # below this confidence a token is marked as doubtful
 LONGEST_SENTENCE = 300  # a list or an unpunctuated text is cut, or it would use up the whole sample
 SHINGLE = 8
-GIVEN = ("editor_lemma", "editor_pos")  # columns for what the text itself says, where it says anything
+GIVEN = {name: f"editor_{name}" for name in ASKED}  # columns for what the text itself says, where it says anything
 
 
-class Passage(NamedTuple):
+class Excerpt(NamedTuple):
     priority: float
     text: str
     version: str
@@ -38,8 +41,7 @@ class Passage(NamedTuple):
 
 def doubtful(doc: Document) -> Array:
     """The tokens that deserve a look first: an unsure tag, or a word that no lexicon has."""
-    origin = doc.column("origin")
-    unknown = np.array([value == "guess" for value in origin.values], bool)[origin.codes]
+    unknown = doc.column("origin").where("guess".__eq__)
     return unknown if doc.confidence is None else unknown | (doc.confidence < SURE)
 
 
@@ -47,10 +49,6 @@ def shingles(forms: Iterable[str]) -> set[int]:
     """Runs of words, by which a passage is known again in another text or another version of its own."""
     words = list(map(spelling, forms))
     return {hash(tuple(words[at : at + SHINGLE])) for at in range(max(len(words) - SHINGLE + 1, 1))}
-
-
-def century(year: int | None) -> str:
-    return str(Metadata(year=year).century or "")
 
 
 def _cuts(doc: Document, start: int, end: int, size: int) -> list[list[int]]:
@@ -65,17 +63,15 @@ def _cuts(doc: Document, start: int, end: int, size: int) -> list[list[int]]:
     return passages if end > start else []
 
 
-def _ranked(
-    name: str, doc: Document, strategy: Strategy, size: int, period: Period, seed: int
-) -> Iterator[Iterator[Passage]]:
+def _ranked(name: str, doc: Document, settings: SampleSettings) -> Iterator[Iterator[Excerpt]]:
     """For each text of the document, its passages from the most wanted to the least."""
-    wording = Wording(doc.forms, doc.sentences)
-    chance = np.random.default_rng([seed, int(ids.text_key(name), 16)])
+    anchored, strategy, size = AnchoredText(doc.forms, doc.sentences), settings.strategy, settings.passage
+    chance = np.random.default_rng([settings.seed, int(ids.text_key(name), 16)])
     foreign = np.append(0, np.cumsum(doc.flags & FOREIGN > 0))
     if strategy == "uncertain":
         doubt = np.append(0, np.cumsum(doubtful(doc) if doc.confidence is None else 1 - doc.confidence, dtype=float))
 
-    def passages(metadata: Metadata, cuts: list[list[int]]) -> Iterator[Passage]:
+    def passages(metadata: Metadata, cuts: list[list[int]]) -> Iterator[Excerpt]:
         starts, ends = (np.array([bounds[side] for bounds in cuts], int) for side in (0, -1))
         priorities = chance.random(len(cuts))
         if strategy == "uncertain":
@@ -84,20 +80,20 @@ def _ranked(
         for at in np.argsort(-priorities).tolist():
             if foreign[ends[at]] - foreign[starts[at]] <= (ends[at] - starts[at]) / 2:
                 sentences = [[doc.forms[token] for token in range(*pair)] for pair in pairwise(cuts[at])]
-                stratum = period(metadata.year), metadata.genre
-                given = {token: doc.given[token] for token in range(starts[at], ends[at]) if token in doc.given}
-                place = name, wording.version, cuts[at][0]
-                yield Passage(priorities[at], *place, sentences, metadata.year, stratum, given)
+                stratum = period_of(metadata.year, settings.periods), metadata.genre
+                given = {token: doc.given[token][-1] for token in range(starts[at], ends[at]) if token in doc.given}
+                place = name, anchored.version, cuts[at][0]
+                yield Excerpt(priorities[at], *place, sentences, metadata.year, stratum, given)
 
     for text, (start, end) in zip(doc.texts, doc.text_bounds(), strict=True):
         yield passages(text.metadata, _cuts(doc, start, end, size))
 
 
-def _words(passage: Passage) -> set[int]:
+def _words(passage: Excerpt) -> set[int]:
     return shingles(form for sentence in passage.sentences for form in sentence)
 
 
-def _fresh(passages: Iterable[Passage], tokens: int, seen: set[int], floor: float = -1) -> list[Passage]:
+def _fresh(passages: Iterable[Excerpt], tokens: int, seen: set[int], floor: float = -1) -> list[Excerpt]:
     """The first passages up to `tokens`, without those that repeat what is seen or each other."""
     taken, own, total = [], set[int](), 0
     for passage in passages:
@@ -112,24 +108,17 @@ def _fresh(passages: Iterable[Passage], tokens: int, seen: set[int], floor: floa
 
 
 def sample(
-    texts: Iterable[tuple[str, Document]],
-    tokens: int,
-    strategy: Strategy = "random",
-    *,
-    passage_tokens: int = 50,
-    period: Period = century,
-    seed: int = 0,
-    done: Iterable[Sequence[str]] = (),
-) -> list[Passage]:
-    """Whole sentences, about `tokens` in all. `done` gives the forms of what is annotated already.
+    texts: Iterable[tuple[str, Document]], settings: SampleSettings, done: Iterable[Sequence[str]] = ()
+) -> list[Excerpt]:
+    """Whole sentences, with about as many tokens as are asked. `done` gives the forms of what is annotated already.
 
     Texts are taken one at a time, and must be tagged for the `uncertain` strategy.
     """
-    seen = set[int]().union(*map(shingles, done))
-    strata: dict[Stratum, list[Passage]] = defaultdict(list)
+    seen, tokens = set[int]().union(*map(shingles, done)), settings.tokens
+    strata: dict[Stratum, list[Excerpt]] = defaultdict(list)
     for name, doc in texts:
-        for text, ranked in zip(doc.texts, _ranked(name, doc, strategy, passage_tokens, period, seed), strict=True):
-            best = strata[period(text.metadata.year), text.metadata.genre]
+        for text, ranked in zip(doc.texts, _ranked(name, doc, settings), strict=True):
+            best = strata[period_of(text.metadata.year, settings.periods), text.metadata.genre]
             floor = best[-1].priority if sum(passage.size for passage in best) >= tokens else -1
             if new := _fresh(ranked, tokens, seen, floor):
                 best[:] = _fresh(sorted([*best, *new], key=lambda passage: -passage.priority), tokens, set())
@@ -144,8 +133,8 @@ def sample(
     return sorted(chosen, key=lambda passage: (ids.text_key(passage.text), passage.start))
 
 
-def table(passages: Iterable[Passage]) -> dict[str, list[str]]:
-    names = ("form", "sentence", "text", "year", "period", "genre", "id", *GIVEN)
+def table(passages: Iterable[Excerpt]) -> dict[str, list[str]]:
+    names = ("form", "sentence", "text", "year", "period", "genre", "id", *GIVEN.values())
     rows, number = [], 0
     for passage in passages:
         key, position, year = ids.text_key(passage.text), passage.start, str(passage.year or "")
@@ -153,8 +142,10 @@ def table(passages: Iterable[Passage]) -> dict[str, list[str]]:
             number += 1
             for form in sentence:
                 identifier = ids.token_id(key, passage.version, position)
-                said = [value or "" for value in passage.given.get(position, Given(""))[1:3]]
+                said = [
+                    passage.given[position].values.get(name, "") if position in passage.given else "" for name in GIVEN
+                ]
                 rows.append((form, str(number), passage.text, year, *passage.stratum, identifier, *said))
                 position += 1
     columns = {name: [row[at] for row in rows] for at, name in enumerate(names)}
-    return {name: cells for name, cells in columns.items() if name not in GIVEN or any(cells)}
+    return {name: cells for name, cells in columns.items() if name not in GIVEN.values() or any(cells)}

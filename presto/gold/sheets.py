@@ -1,20 +1,23 @@
 """The sheets that annotators get: a workbook, TSV, or Pyrrha's import table."""
 
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import groupby, pairwise, repeat
 from pathlib import Path
-from typing import Literal
 
-from presto.document import Analysis, Column, Document
+from presto.columns import Column
+from presto.document import Document
+from presto.fields import Analysis
 from presto.files import atomic
 from presto.formats import pyrrha
+from presto.formats.token_table import ASKED
 from presto.gold.disambiguation import choices
 from presto.gold.merge import passage_starts
 from presto.gold.projection import Columns, joined
 from presto.gold.workbook import write_columns, write_workbook
+from presto.settings import SheetFormat
 from presto.tagset import TAGS, detect
 
-Format = Literal["xlsx", "tsv", "pyrrha"]
-NEEDED = ["form", "lemma", "pos", "check", "candidates", "sentence", "id"]
+NEEDED = ["form", *ASKED, "check", "candidates", "sentence", "id"]
 CONTEXT = 7
 
 
@@ -27,13 +30,13 @@ def _sheet(columns: Columns) -> Columns:
         "left": left,
         "form": forms,
         "right": right,
-        **{name: columns[name] for name in ("lemma", "pos", "check")},
+        **{name: columns[name] for name in (*ASKED, "check")},
         "candidates": list(map(joined, choices(columns))),
         **{name: columns[name] for name in ("sentence", "text", "year", "id") if name in columns},
     }
 
 
-def write(columns: Columns, path: Path, format: Format) -> None:
+def write(columns: Columns, path: Path, format: SheetFormat) -> None:
     """In a workbook, the tag's drop-down has the candidates first and then the rest of the tagset."""
     tagset = detect(columns["pos"])
     tags = TAGS.get(tagset) or sorted({tag for row in choices(columns) for _, tag in row if tag})
@@ -51,10 +54,10 @@ def write(columns: Columns, path: Path, format: Format) -> None:
 
 
 def _write_pyrrha(columns: Columns, path: Path, tagset: str) -> None:
-    rows = zip(columns["sentence"], map(Analysis, columns["form"], columns["lemma"], columns["pos"]), strict=True)
+    cells = (columns[name] if name in ("form", *ASKED) else repeat("") for name in Analysis._fields)
+    rows = zip(columns["sentence"], map(Analysis, *cells), strict=True)
     sentences = [[row for _, row in tokens] for _, tokens in groupby(rows, lambda row: row[0])]
-    doc = Document.from_analyses(sentences, tagset)
-    doc.own_ids = dict(enumerate(columns["id"]))
+    doc = replace(Document.from_analyses(sentences, tagset), own_ids=dict(enumerate(columns["id"])))
     with atomic(path) as stream:
         pyrrha.write(doc, stream)
 

@@ -12,12 +12,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from presto.document import Array, Column
+from presto.columns import Array, Column
 
 if TYPE_CHECKING:
     from presto.pipeline import Pipeline
-
-FIELDS = ("lemma", "pos")
 
 # How a value was settled.
 HOW = ["", "unanimous", "majority", "diacritics", "alone", "decided"]

@@ -1,31 +1,28 @@
-"""Finds people's work, merges it, and writes the results.
+"""Finds people's work, and merges it.
 
 Under `annotations/`, `texts/<text>/` holds the journals of the review page, and any other folder the sheets
 of one round.
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from presto import notices, tagset
-from presto.document import Column, Document
+from presto import notices
+from presto.document import Document
 from presto.errors import InputError, PrestoError
 from presto.folders import is_litter, name_unread
 from presto.formats import tables
-from presto.gold import agreement, conflicts, journal, returned, reviews
-from presto.gold.checks import Problem
+from presto.formats.token_table import NEEDED, TokenTable
+from presto.gold import conflicts, journal, returned, reviews
+from presto.gold.corrections import combined
 from presto.gold.merge import Merge, merge_journals, merge_sheets
-from presto.gold.people import extends, owner
-from presto.gold.returned import Sheet
+from presto.gold.people import DECISIONS, JOURNAL, extends, is_decisions, is_journal, owner
+from presto.gold.results import OUTPUTS
 from presto.gold.reviewed import with_text
-from presto.gold.votes import FIELDS, HOW, Lemmas
-from presto.gold.workbook import write_columns, write_tsv
-
-OUTPUTS = ("merged.tsv", "gold.tsv", "agreement.tsv", "differences.tsv", "problems.tsv")
+from presto.gold.votes import Lemmas
+from presto.settings import MergeSettings
 
 
 class Work(NamedTuple):
@@ -36,7 +33,7 @@ class Work(NamedTuple):
 
 def files_in(folder: Path, leave_out: Path | None = None) -> list[Path]:
     """Formats that we cannot read are kept, to be refused aloud. Any other file is named."""
-    found = tables.tables_in(folder, returned.NEEDED, (reviews.SUFFIX, *tables.UNREAD_SUFFIXES), leave_out)
+    found = tables.tables_in(folder, NEEDED, (JOURNAL, *tables.UNREAD_SUFFIXES), leave_out)
     deeper = [path for path in found if path.parent != folder]
     results = [path for path in found if path.parent == folder and owner(path) + ".tsv" in OUTPUTS]
     name_unread(deeper, f"it is in a subfolder; put it in {folder} itself, under its annotator's name")
@@ -60,28 +57,28 @@ def rounds_in(annotations: Path) -> list[Path]:
 def find_work(paths: Sequence[Path], leave_out: Path | None = None) -> Work:
     work = Work([], [], [])
     for path in (file for given in paths for file in (files_in(given, leave_out) if given.is_dir() else [given])):
-        if journal.is_decisions(path) or owner(path).startswith("conflicts"):
+        if is_decisions(path) or owner(path).startswith("conflicts"):
             work.decisions.append(path)
         else:
-            (work.journals if reviews.is_journal(path) else work.sheets).append(path)
-    work.decisions.sort(key=reviews.is_journal)
+            (work.journals if is_journal(path) else work.sheets).append(path)
+    work.decisions.sort(key=is_journal)
     return work
 
 
 def _person(path: Path) -> tuple[Path, str]:
     """Files of one name in two folders may well be two people's, but not in the folders of one review page."""
     folder = path.absolute().parent
-    filed = (parent for parent in folder.parents if parent.name == reviews.FOLDER and reviews.is_journal(path))
+    filed = (parent for parent in folder.parents if parent.name == reviews.FOLDER and is_journal(path))
     return next(filed, folder), owner(path)
 
 
-def _answers(sheet: Sheet) -> list[list[str]]:
-    return [sheet.columns[name].tolist() for name in returned.NEEDED]
+def _answers(sheet: TokenTable) -> list[list[str]]:
+    return [sheet.columns[name].tolist() for name in NEEDED]
 
 
-def _one_each(sheets: Sequence[Sheet]) -> list[Sheet]:
+def _one_each(sheets: Sequence[TokenTable]) -> list[TokenTable]:
     """Without the copies, which would vote again."""
-    kept: dict[tuple[Path, str], Sheet] = {}
+    kept: dict[tuple[Path, str], TokenTable] = {}
     for sheet in sorted(sheets, key=lambda sheet: len(sheet.path.name)):
         alike = (each for each in kept.values() if extends(sheet.path, each.path) and _answers(each) == _answers(sheet))
         if (first := next(alike, None) or kept.setdefault(_person(sheet.path), sheet)) is sheet:
@@ -96,13 +93,13 @@ def _one_each(sheets: Sequence[Sheet]) -> list[Sheet]:
     return [sheet for sheet in sheets if kept.get(_person(sheet.path)) is sheet]
 
 
-def _read_sheets(paths: Sequence[Path]) -> tuple[list[Sheet], list[Path]]:
+def _read_sheets(paths: Sequence[Path]) -> tuple[list[TokenTable], list[Path]]:
     """The annotators' sheets, and the files that are conflict tables under another name."""
     sheets, decisions = [], []
     for path in paths:
-        table = tables.read_table(path, returned.NEEDED, (*returned.CARRIED, *conflicts.SIGNS))
+        table = tables.read_table(path, NEEDED, (*returned.CARRIED, *conflicts.SIGNS))
         if None in [table.columns.pop(name, None) for name in conflicts.SIGNS]:
-            sheets.append(returned.sheet_of(path, table))
+            sheets.append(returned.as_handed_out(TokenTable.of(path, table)))
         else:
             decisions.append(path)
         del table  # before the next is read: it takes far more room than its sheet
@@ -113,26 +110,25 @@ def merge_work(
     work: Work,
     read_text: Callable[[Path], Document],
     lemmas: Lemmas | None,
-    *,
-    quorum: int | None = None,
-    reference: Path | None = None,
-    tags: Collection[str] = (),
-    check: bool = True,
+    settings: MergeSettings,
 ) -> Merge:
     """`read_text` reads the text that journals correct."""
+    quorum, reference = settings.quorum, settings.reference
     sheets, filled = _read_sheets(work.sheets)
-    filled += [path for path in work.decisions if not reviews.is_journal(path)]
-    decided = [journal.read(path) for path in work.decisions if reviews.is_journal(path)]
+    filled += [path for path in work.decisions if not is_journal(path)]
+    decided = [journal.read(path) for path in work.decisions if is_journal(path)]
     if sheets and work.journals:
         raise PrestoError("merge sheets or journals of the review page, not both at once")
     if sheets:
         handed_out = returned.read_sheet(reference) if reference else None
-        merge = merge_sheets(sheets, lemmas, quorum=quorum, reference=handed_out, tags=tags, check=check)
-        decisions = [journal.combined(decided)] if decided else []
+        merge = merge_sheets(
+            sheets, lemmas, quorum=quorum, reference=handed_out, tags=settings.tags, check=settings.check
+        )
+        decisions = [combined(decided)] if decided else []
     elif work.journals or decided:
         doc, journals = with_text([*map(journal.read, work.journals), *decided], read_text, reference)
-        doc.tagset = doc.tagset or next((one.tagset for each in journals for one in each.corrections[-1:]), "")
-        merge, decisions = merge_journals(doc, journals, lemmas, quorum, _person), []
+        tags = doc.tagset or next((one.tagset for each in journals for one in each.corrections[-1:]), "")
+        merge, decisions = merge_journals(doc, tags, journals, lemmas, quorum, _person), []
     else:
         raise PrestoError(f"nothing to merge: no sheet ({', '.join(tables.SUFFIXES)}) and no journal")
     merge.decide([*conflicts.agreed_decisions(filled, merge), *decisions])
@@ -143,7 +139,7 @@ def keep_decisions(merge: Merge, folder: Path) -> list[str]:
     """Copies what was typed into the folder's conflict tables to its journal. Gives those that hold nothing else."""
     edited = [folder / name for name in conflicts.FILES if (folder / name).exists()]
     edited.sort(key=lambda path: path.stat().st_mtime)
-    kept = folder / journal.DECISIONS
+    kept = folder / DECISIONS
     journal.append(kept, [one for path in edited for one in conflicts.read_decisions(path, merge).corrections])
     if kept.exists():
         merge.decide([journal.read(kept)])
@@ -155,44 +151,5 @@ def apart_from(work: Work, folder: Path) -> Work:
     for path in work.sheets:
         if path.resolve() in [(folder / name).resolve() for name in OUTPUTS]:
             raise InputError(path, "would be overwritten by the merge; choose another output folder")
-    own = [(folder / name).resolve() for name in (*conflicts.FILES, journal.DECISIONS)]
+    own = [(folder / name).resolve() for name in (*conflicts.FILES, DECISIONS)]
     return work._replace(decisions=[path for path in work.decisions if path.resolve() not in own])
-
-
-def training_tokens(merge: Merge) -> np.ndarray:
-    """The tokens of the sentences that are settled from end to end, with tags of the tagset."""
-    tags = merge.column("pos")
-    known = np.isin(tags.values, tagset.TAGS.get(merge.tagset, tags.values))[tags.codes]
-    faults = np.append(0, np.cumsum(~(merge.complete() & known)))
-    return np.flatnonzero((np.diff(faults[merge.sentences]) == 0).repeat(np.diff(merge.sentences)))
-
-
-def write_results(merge: Merge, folder: Path) -> None:
-    sizes = np.diff(merge.sentences)
-    columns = {
-        "form": merge.forms,
-        **{name: merge.column(name) for name in FIELDS},
-        "sentence": Column([str(n + 1) for n in range(len(sizes))], np.arange(len(sizes)).repeat(sizes)),
-        **merge.columns,
-    }
-    how = {f"{name}_settled": Column(HOW, merge.how[name]) for name in FIELDS}
-    write_columns(folder / "merged.tsv", {name: each.tolist() for name, each in (columns | how).items()})
-    kept = training_tokens(merge)
-    gold = {name: Column(each.values, each.codes[kept]).tolist() for name, each in columns.items()}
-    write_columns(folder / "gold.tsv", gold)
-    conflicts.write(merge, folder)
-
-    names, votes = merge.annotators, merge.votes.items()
-    figures = [(name, *row[:3], f"{row.value:.6f}") for name, each in votes for row in agreement.figures(each, names)]
-    write_tsv(folder / "agreement.tsv", ["field", *agreement.Figure._fields], figures)
-    differences = (
-        (name, *row)
-        for name, each in votes
-        for row in agreement.differences(each, merge.settled[name], names, merge.forms)
-    )
-    write_tsv(folder / "differences.tsv", ["field", *agreement.Difference._fields], differences)
-    misfits = [
-        Problem(str(one.path or path), one.line, "not applied", f"{one.lemma} {one.pos} for {one.anchor}", cause)
-        for path, one, cause in merge.misfits
-    ]
-    write_tsv(folder / "problems.tsv", Problem._fields, [*misfits, *merge.problems])

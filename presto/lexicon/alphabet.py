@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from presto.document import Array
+from presto.columns import Array
 from presto.tokenizer import code_points
 
 EDGE = 0  # between words

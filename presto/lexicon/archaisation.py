@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from presto import tagset
-from presto.document import Array, Column, spread
+from presto.columns import Array, Column, spread
 from presto.files import atomic
 from presto.lexicon.engine import Engine, Traces, path_holds
 from presto.lexicon.lookup import COST_WEIGHT, Analyser

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from presto.document import Array
+from presto.columns import Array
 from presto.lexicon.archaisation import BUDGET, LOOPS
 from presto.lexicon.engine import PATH_BITS, PATH_STEPS
-from presto.lexicon.lookup import BATCH, NUMERAL, Analyser, capitalised
+from presto.lexicon.lookup import NUMERAL, Analyser
 
 LEVELS = ["modern lexicon", *(f"loop {loop}" for loop in range(1, LOOPS + 1)), "final lexicon", "missing"]
 FINAL, MISSING = len(LEVELS) - 2, len(LEVELS) - 1
@@ -15,17 +15,13 @@ FINAL, MISSING = len(LEVELS) - 2, len(LEVELS) - 1
 
 def levels(analyser: Analyser, forms: Sequence[str]) -> Array:
     """An index into LEVELS for each form. The final lexicon adds costlier rules, numerals and patches."""
-    result = np.full(len(forms), MISSING)
-    for start in range(0, len(forms), BATCH):
-        batch = forms[start : start + BATCH]
-        folded = analyser.fold(batch)
-        found = analyser.candidates(folded, capitalised(batch))
+    parts = [np.zeros(0, int)]
+    for batch, folded, found in analyser.batches(forms):
         rules = sum((found.path >> PATH_BITS * step) > 0 for step in range(PATH_STEPS)) * (found.cost > 0)
         # A letter that is always replaced, such as the long s, takes the first loop.
         letters = np.array([key != form.lower().replace("’", "'") for key, form in zip(folded, batch, strict=True)])
         level = np.maximum(rules, letters[found.word])
         level[(level > LOOPS) | (found.cost > BUDGET) | (found.entry >= analyser.first_patched)] = FINAL
-        part = result[start : start + BATCH]
-        part[[NUMERAL.fullmatch(key) is not None for key in folded]] = FINAL
-        np.minimum.at(part, found.word, level)
-    return result
+        parts.append(np.array([FINAL if NUMERAL.fullmatch(key) else MISSING for key in folded]))
+        np.minimum.at(parts[-1], found.word, level)
+    return np.concatenate(parts)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Array, spread
+from presto.columns import Array, spread
 from presto.lexicon.alphabet import EDGE, MARGIN, SYMBOLS, codes_of, encode
 from presto.lexicon.rules import Rule
 from presto.lexicon.trie import Trie

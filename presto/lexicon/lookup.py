@@ -1,14 +1,14 @@
 """From forms as they are written to the entries of the modern lexicon, likeliest first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from presto import tagset
-from presto.document import Array, spread
+from presto.columns import Array, spread
 from presto.lexicon.engine import PATH_BITS, Engine, path_holds
 from presto.lexicon.patches import Patch
 from presto.lexicon.rules import Rule, fold
@@ -16,12 +16,19 @@ from presto.lexicon.store import Lexicon
 from presto.tokenizer import ROMAN
 
 BUDGET = 8.5  # what the rules applied to one word may cost together
-_USUAL_BUDGET, _LEAST_BUDGET = 3.0, 2.6
+# A form that is a word as it stands gets this budget less half its log frequency, and at least the second figure.
+USUAL_BUDGET, LEAST_BUDGET = 3.0, 2.6
 NAME_BUDGET = 2.5  # less for names: many differ by a letter, and are other people
+_JOINING_BUDGET = 4.5  # and for the two halves of what may be one word
 COST_WEIGHT = 1.5  # a unit of cost against a unit of log frequency
-BEAM = 13.0  # candidates further than this below the best are dropped
+BEAM = 13.0  # candidates further than this below the best are dropped, unless they need no rule
 PATCH_WEIGHT = 14.0  # a user's entry outweighs the commonest word's
 BATCH = 4096  # words at a time, so that the search stays in the processor's cache
+_MOST_PLAUSIBILITIES = 200_000  # that are remembered
+
+# Costs and scores are compared as whole numbers of these steps, packed with the word so that one sort does it all.
+COST_STEPS, SCORE_STEPS = 20, 100
+_COST_BITS, _HIGHEST_SCORE = 10, 100
 
 NUMERAL = re.compile(rf"\d[\d.,]*(?:e|er|re|ère|ème|eme|me|o|°)?|\.?{ROMAN}\.?")
 _PARTICIPLE = np.array([{"VERppa": 1, "VERppe": 2}.get(tag, 0) for tag in tagset.CATTEX])
@@ -31,6 +38,20 @@ class Candidates(NamedTuple):
     """The analyses of word `i` are rows `starts[i]` to `starts[i + 1]`, best first."""
 
     starts: Array
+    word: Array
+    entry: Array
+    cost: Array
+    score: Array
+    path: Array
+
+    def exist(self) -> Array:
+        """For each word, whether it has any."""
+        return self.starts[1:] > self.starts[:-1]
+
+
+class _Reached(NamedTuple):
+    """A row for each way from a word to an entry."""
+
     word: Array
     entry: Array
     cost: Array
@@ -52,6 +73,7 @@ class Analyser:
     def __init__(self, lexicon: Lexicon, rules: Sequence[Rule], patches: Sequence[Patch] = ()) -> None:
         self.rules, self.engine, self.patches = rules, Engine(rules), patches
         self._folding = [rule for rule in rules if rule.use == "always"]
+        self.imposed_tags = {entry.form: entry.pos for action, entry in patches if action == "set"}
         self._plausibilities: dict[str, float] = {}
         self.first_patched = len(lexicon.lemma)
         self.lexicon = self._patched(lexicon) if patches else lexicon
@@ -67,11 +89,7 @@ class Analyser:
         for word, node in zip(found.word, found.node, strict=True):
             patch = replacing[word]
             for entry in range(lexicon.firsts[node], lexicon.firsts[node] + lexicon.sizes[node]):
-                lemma, (pos, _) = (
-                    lexicon.lemmas[lexicon.lemma[entry]],
-                    lexicon.inflections[lexicon.inflection[entry]],
-                )
-                if patch.action == "set" or patch.removes(patch.entry.form, lemma, pos):
+                if patch.action == "set" or patch.removes(patch.entry.form, *lexicon.lemma_and_tag(entry)):
                     removed.append(entry)
         added = [entry._replace(weight=PATCH_WEIGHT) for action, entry in self.patches if action != "remove"]
         return lexicon.without(removed).extended(added)
@@ -91,42 +109,42 @@ class Analyser:
     def fold(self, forms: Sequence[str]) -> list[str]:
         return fold(forms, self._folding)
 
-    def candidates(self, folded: Sequence[str], capitalised: Array, budget: float = BUDGET) -> Candidates:
-        """For a batch of folded forms. Only capitalised ones can be names."""
+    def batches(
+        self, forms: Sequence[str], budget: float = BUDGET
+    ) -> Iterator[tuple[Sequence[str], list[str], Candidates]]:
+        """The forms, BATCH at a time, each batch with its folded forms and its candidates. No form is empty."""
+        for start in range(0, len(forms), BATCH):
+            batch = forms[start : start + BATCH]
+            folded = self.fold(batch)
+            reached = self._reached(folded, budget)
+            rows = self._allowed(reached, batch, folded).nonzero()[0]
+            rows = _in_beam(reached, _best_first(reached, _cheapest_ways(reached, rows)), len(batch))
+            starts = reached.word.take(rows).searchsorted(np.arange(len(batch) + 1))
+            yield batch, folded, Candidates(starts, *(column.take(rows) for column in reached))
+
+    def _reached(self, folded: Sequence[str], budget: float) -> _Reached:
         lexicon = self.lexicon
         traces = self.engine.trace(folded, lexicon.trie, partial(self._budgets, budget))
         sizes = lexicon.sizes.take(traces.node)
         trace = np.arange(len(sizes)).repeat(sizes)
         entry = spread(lexicon.firsts.take(traces.node), sizes.astype(np.int32))
-        word, cost, path = traces.word.take(trace), traces.cost.take(trace), traces.path.take(trace)
-        inflection = lexicon.inflection.take(entry)
+        cost = traces.cost.take(trace)
         # A user's entry is for the form that they wrote; its variants get no more than an ordinary weight.
-        weight = lexicon.weight.take(entry)
-        score = np.where((entry >= self.first_patched) & (cost > 0), 0, weight) - COST_WEIGHT * cost
-        valid = path_holds(self._admitted, path, inflection) & (weight > -np.inf)
-        valid &= ~self._is_name.take(inflection) | (capitalised.take(word) & (cost <= NAME_BUDGET))
-        if self._removals:
-            for row in np.flatnonzero(np.array([form in self._removals for form in folded])[word]):
-                lemma, (pos, _) = (
-                    lexicon.lemmas[lexicon.lemma[entry[row]]],
-                    lexicon.inflections[inflection[row]],
-                )
-                valid[row] &= not self.is_removed(folded[word[row]], lemma, pos)
-        rows = valid.nonzero()[0]
+        weight = np.where((entry >= self.first_patched) & (cost > 0), 0, lexicon.weight.take(entry))
+        return _Reached(traces.word.take(trace), entry, cost, weight - COST_WEIGHT * cost, traces.path.take(trace))
 
-        # The cheapest way to each entry, then each word's entries by score. Both orders are total.
-        key = (word.take(rows) << 32 | entry.take(rows)) << 10 | (cost.take(rows) * 20).astype(np.int64)
-        order = key.argsort(kind="stable")
-        rows = rows.take(order[_first_of_each(key.take(order) >> 10)])
-        rank = ((100 - score.take(rows)) * 100).astype(np.int64)
-        rows = rows.take((word.take(rows) << 32 | rank).argsort(kind="stable"))
-        best = np.zeros(len(folded), np.float32)
-        leaders = rows[_first_of_each(word.take(rows))]
-        best[word.take(leaders)] = score.take(leaders)
-        rows = rows[(score.take(rows) >= best.take(word.take(rows)) - BEAM) | (cost.take(rows) == 0)]
-        word = word.take(rows)
-        starts = word.searchsorted(np.arange(len(folded) + 1))
-        return Candidates(starts, word, entry.take(rows), cost.take(rows), score.take(rows), path.take(rows))
+    def _allowed(self, reached: _Reached, forms: Sequence[str], folded: Sequence[str]) -> Array:
+        """Whether the rules' conditions hold and no patch forbids it. Only a capitalised form can be a name."""
+        inflection = self.lexicon.inflection.take(reached.entry)
+        allowed = path_holds(self._admitted, reached.path, inflection) & (reached.score > -np.inf)
+        capitalised = np.fromiter((form[:1].isupper() for form in forms), bool, len(forms))
+        allowed &= ~self._is_name.take(inflection) | (capitalised.take(reached.word) & (reached.cost <= NAME_BUDGET))
+        if self._removals:
+            for row in np.flatnonzero(np.array([form in self._removals for form in folded])[reached.word]):
+                allowed[row] &= not self.is_removed(
+                    folded[reached.word[row]], *self.lexicon.lemma_and_tag(reached.entry[row])
+                )
+        return allowed
 
     def _budgets(self, most: float, nodes: Array) -> Array:
         """The commoner a form is as it stands, the less it is worth tracing to others."""
@@ -134,7 +152,7 @@ class Analyser:
         commonest = lexicon.firsts.take(nodes)
         weight = lexicon.weight.take(commonest, mode="clip")
         is_word = (lexicon.sizes.take(nodes) > 0) & ~self._is_name.take(lexicon.inflection.take(commonest, mode="clip"))
-        return np.where(is_word, (_USUAL_BUDGET - weight / 2).clip(_LEAST_BUDGET, most), most)
+        return np.where(is_word, (USUAL_BUDGET - weight / 2).clip(LEAST_BUDGET, most), most)
 
     def moderns(self, entries: Array, paths: Array) -> list[str]:
         """The modern spelling, in lower case, of each entry as its path reached it."""
@@ -162,18 +180,19 @@ class Analyser:
 
     def readings(self, forms: Sequence[str]) -> list[list[Reading]]:
         """Every analysis of each form, with the rules that lead to it."""
-        result: list[list[Reading]] = [[] for _ in forms]
-        for start in range(0, len(forms), BATCH):
-            batch = forms[start : start + BATCH]
-            found = self.candidates(self.fold(batch), capitalised(batch))
-            rows = zip(self.moderns(found.entry, found.path), *(part.tolist() for part in found[1:]), strict=True)
-            folding = [self._folding_rules(form) for form in batch]
-            for modern, word, entry, cost, _, path in rows:
+        result: list[list[Reading]] = []
+        for batch, _, found in self.batches(forms):
+            by_word: list[list[Reading]] = [[] for _ in batch]
+            folding = list(map(self._folding_rules, batch))
+            columns = found.word, found.entry, found.cost, found.path
+            rows = zip(self.moderns(found.entry, found.path), *(column.tolist() for column in columns), strict=True)
+            for modern, word, entry, cost, path in rows:
                 rules = (*folding[word], *(rewrite.rule for rewrite in self.engine.rewrites_of(path)))
                 pos, morph = self.lexicon.inflections[self.lexicon.inflection[entry]]
-                lemma, origin = self.lexicon.lemmas[self.lexicon.lemma[entry]], "rule" if cost else "lexicon"
-                origin = "patch" if entry >= self.first_patched else origin
-                result[start + word].append(Reading(modern, lemma, pos, morph, origin, round(cost, 2), rules))
+                origin = "patch" if entry >= self.first_patched else "rule" if cost else "lexicon"
+                lemma = self.lexicon.lemmas[self.lexicon.lemma[entry]]
+                by_word[word].append(Reading(modern, lemma, pos, morph, origin, round(cost, 2), rules))
+            result += by_word
         return result
 
     def _folding_rules(self, form: str) -> list[Rule]:
@@ -184,33 +203,43 @@ class Analyser:
 
     def knows(self, forms: Sequence[str]) -> Array:
         """Whether each form is a numeral, or has an entry by itself or through rules."""
-        known = np.zeros(len(forms), bool)
-        for start in range(0, len(forms), BATCH):
-            batch = forms[start : start + BATCH]
-            folded = self.fold(batch)
-            found = np.diff(self.candidates(folded, capitalised(batch)).starts) > 0
-            known[start : start + BATCH] = found | [NUMERAL.fullmatch(form) is not None for form in folded]
-        return known
+        known = [np.zeros(0, bool)]
+        for _, folded, found in self.batches(forms):
+            known.append(found.exist() | [NUMERAL.fullmatch(form) is not None for form in folded])
+        return np.concatenate(known)
 
     def plausibility(self, forms: Sequence[str]) -> Array:
         """The score of each form's best analysis, or minus infinity: evidence for joining a broken word."""
         scores = self._plausibilities
-        if len(scores) > 200_000:
+        if len(scores) > _MOST_PLAUSIBILITIES:
             scores.clear()
-        new = [form for form in forms if form not in scores]
-        for start in range(0, len(new), BATCH):
-            batch = new[start : start + BATCH]
-            found = self.candidates(self.fold(batch), capitalised(batch), budget=4.5)
-            best = np.append(found.score, [-np.inf])[np.where(np.diff(found.starts), found.starts[:-1], -1)]
+        for batch, _, found in self.batches([form for form in forms if form not in scores], _JOINING_BUDGET):
+            best = np.append(found.score, [-np.inf])[np.where(found.exist(), found.starts[:-1], -1)]
             scores.update(zip(batch, best.tolist(), strict=True))
         return np.array([scores[form] for form in forms])
-
-
-def capitalised(forms: Sequence[str]) -> Array:
-    return np.fromiter((form[:1].isupper() for form in forms), bool, len(forms))
 
 
 def _first_of_each(keys: Array) -> Array:
     first = np.ones(len(keys), bool)
     first[1:] = keys[1:] != keys[:-1]
     return first
+
+
+def _cheapest_ways(reached: _Reached, rows: Array) -> Array:
+    """One of the rows for each word and entry, in that order."""
+    pair = reached.word.take(rows) << 32 | reached.entry.take(rows)
+    order = (pair << _COST_BITS | (reached.cost.take(rows) * COST_STEPS).astype(np.int64)).argsort(kind="stable")
+    return rows.take(order[_first_of_each(pair.take(order))])
+
+
+def _best_first(reached: _Reached, rows: Array) -> Array:
+    """Word by word. Equal scores stay in the order of their entries, so the order does not depend on the batch."""
+    rank = ((_HIGHEST_SCORE - reached.score.take(rows)) * SCORE_STEPS).astype(np.int64)
+    return rows.take((reached.word.take(rows) << 32 | rank).argsort(kind="stable"))
+
+
+def _in_beam(reached: _Reached, rows: Array, words: int) -> Array:
+    word, score = reached.word.take(rows), reached.score.take(rows)
+    leaders, best = _first_of_each(word), np.zeros(words, np.float32)
+    best[word[leaders]] = score[leaders]
+    return rows[(score >= best.take(word) - BEAM) | (reached.cost.take(rows) == 0)]

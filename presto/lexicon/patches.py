@@ -62,12 +62,11 @@ def read_patches(paths: Iterable[str | Path], rules: Sequence[Rule]) -> list[Pat
     patches: dict[Patch, None] = {}
     analyses: dict[str, int] = {}
     for path in (path for source in paths for path in files_of(Path(source))):
-        table = read_table(path, _REQUIRED, ["action", "morph", "norm"])
-        for line, *cells in zip(table.lines, *table.columns.values(), strict=True):
-            if cells[0].startswith("#") or next(filter(None, cells), "#").startswith("#"):
+        for line, row in read_table(path, _REQUIRED, ["action", "morph", "norm"]).rows():
+            if next(filter(None, row.values()), "#").startswith("#"):
                 continue
             try:
-                patch = _patch(dict(zip(table.columns, cells, strict=True)), rules)
+                patch = _patch(row, rules)
             except ValueError as error:
                 raise InputError(path, str(error), line) from None
             if patch.action != "skip" and patch not in patches:

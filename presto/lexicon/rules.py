@@ -20,14 +20,14 @@ MAX_INSERTIONS = 200  # rewrites of ∅, which are tried at every letter
 _NAMED_CONTEXTS = {"": "_", "anywhere": "_", "initial": "#_", "final": "_#", "between vowels": "V_V"}
 _CLASSES = {"V": VOWELS, "C": CONSONANTS, "#": "\n"}
 
-Context = tuple[tuple[str, ...], tuple[str, ...]]  # the letters allowed at each place before, and after
+Surroundings = tuple[tuple[str, ...], tuple[str, ...]]  # the letters allowed at each place before, and after
 
 
 @dataclass(frozen=True)
 class Rule:
     id: str
     rewrites: tuple[tuple[str, str], ...]  # old, modern
-    contexts: tuple[Context, ...] = (((), ()),)
+    contexts: tuple[Surroundings, ...] = (((), ()),)
     categories: tuple[str, ...] = ()
     inflection: tuple[tuple[str, ...], ...] = ()  # one feature of each group must hold
     period: tuple[int, int] = (0, 9999)
@@ -88,7 +88,7 @@ def _letter_range(match: re.Match[str]) -> str:
     return "".join(map(chr, range(ord(match[1]), ord(match[2]) + 1)))
 
 
-def _contexts(cell: str) -> tuple[Context, ...]:
+def _contexts(cell: str) -> tuple[Surroundings, ...]:
     contexts = []
     for written in cell.split("|"):
         pattern = _NAMED_CONTEXTS.get(written.strip().lower(), written.replace(" ", ""))
@@ -179,9 +179,7 @@ def read_rules(paths: Iterable[str | Path]) -> list[Rule]:
     for source in paths:
         places: dict[str, str] = {}
         for path in files_of(Path(source)):
-            table = read_table(path, COLUMNS[:3], COLUMNS[3:])
-            for line, *cells in zip(table.lines, *table.columns.values(), strict=True):
-                row = dict(zip(table.columns, cells, strict=True))
+            for line, row in read_table(path, COLUMNS[:3], COLUMNS[3:]).rows():
                 if row["id"].startswith("#"):
                     continue
                 try:

@@ -13,7 +13,7 @@ from zlib import crc32
 import numpy as np
 from safetensors.numpy import load_file, save
 
-from presto.document import Array, Column
+from presto.columns import Array, Column
 from presto.files import atomic
 from presto.lexicon.trie import Trie
 
@@ -88,6 +88,9 @@ class Lexicon:
     def nodes(self) -> Array:
         """The node of each entry."""
         return np.arange(len(self.sizes), dtype=np.int32).repeat(self.sizes)
+
+    def lemma_and_tag(self, entry: int) -> tuple[str, str]:
+        return self.lemmas[self.lemma[entry]], self.inflections[self.inflection[entry]][0]
 
     def __iter__(self) -> Iterator[Entry]:
         columns = zip(self.lemma.tolist(), self.inflection.tolist(), self.weight.tolist(), strict=True)

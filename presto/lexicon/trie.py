@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from presto.document import Array
+from presto.columns import Array
 from presto.lexicon.alphabet import EDGE, SYMBOLS, points_of
 from presto.tokenizer import from_code_points
 

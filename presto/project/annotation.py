@@ -1,107 +1,65 @@
-"""The steps of a round of annotation, with the project's texts, models and settings."""
+"""The jobs of a round of annotation: the steps that the commands take, with the project's texts and settings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 
-from presto.document import Analysis, Document
-from presto.errors import InputError, PrestoError
-from presto.formats import sheet
 from presto.formats.gold import read_gold
 from presto.formats.tables import read_table
-from presto.gold import corrections, disambiguation, progress, projection, sampling, work
+from presto.gold import journal, progress, sampling
 from presto.gold.checks import Problem
-from presto.gold.merge import merge_journals
+from presto.gold.people import JOURNAL
 from presto.gold.projection import Columns
 from presto.gold.reviews import Reviews
 from presto.gold.rounds import anchor_rounds
-from presto.gold.votes import Lemmas
 from presto.gold.workbook import write_columns, write_tsv
-from presto.pipeline import Pipeline
-from presto.project import following, layout, state, training
+from presto.pipeline import load_with
+from presto.project import following, gold, state, training
 from presto.project.following import texts
-from presto.project.periods import period_of
 from presto.project.rounds import CORRECTIONS, MODERN, MOVES, NEXT, ROUNDS, UNPLACED, retrains, rounds
 from presto.project.settings import Settings
-from presto.project.taggers import Taggers, load_pipeline
 from presto.report import gold as report
 from presto.report import page, stored
-from presto.tagging.model import MANIFEST
+from presto.settings import PreannotationSettings, SampleSettings
+from presto.steps import preannotating
+from presto.tagging.manifest import MANIFEST
 
 
-def _general(settings: Settings) -> Pipeline:
-    return load_pipeline(settings, settings.model, settings.tagset)
+def _general(settings: Settings) -> PreannotationSettings:
+    tagset = settings.tagset or load_with(settings.tagger).tagset
+    return PreannotationSettings(replace(settings.tagger, tagset=None), tagset, tags=settings.rounds.tags)
 
 
-def _reader(settings: Settings, pipeline: Pipeline) -> Callable[[Path], Document]:
-    rows = training.metadata_sheet(settings)
-
-    def read(path: Path) -> Document:
-        document = pipeline.read(path, force=True)  # nothing is written over it
-        if rows:
-            sheet.apply(rows, document)
-        return document
-
-    return read
+def _starting(settings: Settings) -> PreannotationSettings:
+    general = _general(settings)
+    modern = replace(general, tagger=replace(general.tagger, model=MODERN), modern=True)
+    return modern if settings.rounds.start == "modern" else general
 
 
-def _trained(names: list[str]) -> list[Path]:
-    models = (ROUNDS / name / progress.MODEL for name in names)
-    return [model for model in models if (model / MANIFEST).exists()]
-
-
-def _model(settings: Settings, after: list[str]) -> tuple[Pipeline, bool]:
-    """What pre-annotates the round that follows these, and whether it is the modern model."""
-    if trained := _trained(after) if retrains(settings) else []:
-        return load_pipeline(settings, trained[-1], _general(settings).tagset), False
-    if settings.rounds.start == "modern":
-        return load_pipeline(settings, MODERN, "ud"), True
-    return _general(settings), False
-
-
-def _simplify(settings: Settings, columns: Columns) -> Columns:
-    table = settings.rounds.tags or projection.SIMPLIFIED_TAGS
-    return projection.simplify(columns, _general(settings).tagset, table)
-
-
-def _annotator(settings: Settings, after: list[str]) -> progress.Annotate:
-    pipeline, modern = _model(settings, after)
-    if modern:
-        return partial(disambiguation.by_modern_model, pipeline=pipeline, tagset=_general(settings).tagset)
-    return partial(disambiguation.by_period_model, pipeline=pipeline)
+def _latest(settings: Settings) -> PreannotationSettings:
+    """What pre-annotates the next round."""
+    models = (ROUNDS / name / progress.MODEL for name in rounds(settings))
+    trained = [model for model in models if (model / MANIFEST).exists() and retrains(settings)]
+    return preannotating.after_training(_general(settings), trained[-1]) if trained else _starting(settings)
 
 
 def sample(settings: Settings, output: Path) -> None:
-    wanted, names = settings.rounds, list(rounds(settings))
-    pipeline, _ = _model(settings, names)
-    # Positions must be those of the tagging job, so the project's own model cuts the text into tokens.
-    read = _reader(settings, _general(settings))
-    done = [read_table(ROUNDS / name / "merged.tsv", ["form"]).columns["form"] for name in names]
-    done += [read_gold(path).forms.tolist() for path in training.gold_files(settings)]
-    done += [document.forms.tolist() for document in reviewed_gold(settings)]
-
-    def documents() -> Iterator[tuple[str, Document]]:
-        for name, path in texts(settings).items():
-            try:
-                document = read(path)
-            except InputError as error:
-                print(f"Left out: {error}")
-                continue
-            yield name, pipeline.tag(document) if wanted.sampling == "uncertain" else document
-
-    period = partial(period_of, periods=settings.periods)
-    passages = sampling.sample(
-        documents(),
-        wanted.tokens,
-        wanted.sampling,
-        passage_tokens=wanted.passage,
-        period=period,
+    wanted, judge = settings.rounds, _latest(settings).tagger
+    chosen = SampleSettings(
+        reader=settings.tagger,
+        judge=judge if judge.model != settings.model else None,
+        metadata=settings.metadata,
+        tokens=wanted.tokens,
+        passage=wanted.passage,
+        strategy=wanted.sampling,
+        periods=settings.periods,
         seed=wanted.seed,
-        done=done,
     )
-    if not passages:
-        raise PrestoError(f"no passage of {settings.texts} is left to sample")
+    done = [read_table(ROUNDS / name / "merged.tsv", ["form"]).columns["form"] for name in rounds(settings)]
+    done += [
+        each.forms.tolist() for each in (*map(read_gold, training.gold_files(settings)), *gold.of_reviews(settings))
+    ]
+    passages = preannotating.sample(texts(settings), chosen, done, lambda error: print(f"presto: left out: {error}"))
     write_columns(output, sampling.table(passages))
 
 
@@ -110,81 +68,45 @@ def _columns(table: Path) -> Columns:
 
 
 def project(settings: Settings, table: Path, output: Path) -> None:
-    write_columns(output, projection.project(_columns(table), _general(settings)))
+    write_columns(output, preannotating.project(_columns(table), _general(settings)))
 
 
 def simplify(settings: Settings, table: Path, output: Path) -> None:
-    write_columns(output, _simplify(settings, _columns(table)))
+    write_columns(output, preannotating.simplify(_columns(table), _general(settings)))
 
 
 def disambiguate(settings: Settings, table: Path, output: Path) -> None:
-    columns = _annotator(settings, list(rounds(settings)))(_columns(table))
+    columns = preannotating.disambiguate(_columns(table), _latest(settings))
     write_columns(output, columns)
     page.write_page(NEXT / "report.html", "The next round", report.sample_sections(columns))
 
 
 def anchor(settings: Settings) -> None:
     finder = following.finder(settings)
-    unplaced = anchor_rounds([ROUNDS / name / "merged.tsv" for name in rounds(settings)], finder, CORRECTIONS)
+    journals, unplaced = anchor_rounds([ROUNDS / name / "merged.tsv" for name in rounds(settings)], finder)
+    for name, each in journals.items():
+        journal.write(Reviews(CORRECTIONS).folder(name) / f"sheets{JOURNAL}", each.corrections)
     write_tsv(UNPLACED, Problem._fields, unplaced)
-    reviews = Reviews(settings.annotations).followed(finder)
-    state.write(MOVES, reviews.moves)
+    state.write(MOVES, Reviews(settings.annotations).followed(finder).moves)
     following.remember(finder)
-
-
-def _round_gold(names: list[str]) -> list[Document]:
-    paths = (ROUNDS / name / "gold.tsv" for name in names)
-    return [read_gold(path) for path in paths if len(read_table(path, ["form"]))]
-
-
-def reviewed_gold(settings: Settings) -> Iterator[Document]:
-    """For each text, the sentences whose every token is settled in the review page."""
-    pipeline, paths, reviews = cache(lambda: _general(settings)), texts(settings), following.reviews(settings)
-    known = Lemmas(pipeline)
-    for name in reviews.reviewed(paths):
-        document = replace(_reader(settings, pipeline())(paths[name]), tagset=pipeline().tagset)
-        merge = merge_journals(document, reviews.journals(name), known)
-        lemmas, tags, sentences = merge.column("lemma"), merge.column("pos"), dict[int, list[Analysis]]()
-        for token in work.training_tokens(merge).tolist():
-            row = Analysis(merge.forms[token], lemmas[token], tags[token])
-            sentences.setdefault(int(merge.sentences.searchsorted(token, "right")), []).append(row)
-        if sentences:
-            gold = Document.from_analyses(sentences.values(), document.tagset, document.path)
-            gold.texts[0].metadata = document.texts[0].metadata
-            yield gold
-
-
-def annotated_gold(settings: Settings) -> list[Document]:
-    """What the rounds and the review page add to the gold that the project trains on."""
-    return [*_round_gold(list(rounds(settings))), *reviewed_gold(settings)]
 
 
 def train_round(settings: Settings, output: Path) -> None:
     """Adapts the starting model to this round and those before it."""
     names = list(rounds(settings))
-    golds = _round_gold(names[: names.index(output.parent.name) + 1])
+    golds = gold.of_rounds(names[: names.index(output.parent.name) + 1])
     output.mkdir(exist_ok=True)
     if golds:
         from presto.training import fit
 
-        fit.train(golds, _model(settings, [])[0].model, settings.rounds.seed).save(output)
+        fit.train(golds, str(_starting(settings).tagger.model), settings.rounds.seed).save(output)
 
 
 def _rounds_sections(settings: Settings) -> list[page.Section]:
     if not (names := list(rounds(settings))):
         return []
-    general, start = _general(settings), _annotator(settings, [])
-
-    def from_forms(columns: Columns) -> Columns:
-        modern = settings.rounds.start == "modern"
-        return start(_simplify(settings, projection.project(columns, general)) if modern else columns)
-
-    def after(model: Path) -> progress.Annotate:
-        return _annotator(settings, [model.parent.name]) if retrains(settings) else from_forms
-
-    folders = [ROUNDS / name for name in names]
-    links = {name: f"../gold/rounds/{name}/report.html" for name in names}
-    return [report.rounds_section(list(progress.score_rounds(folders, from_forms, after)), links)]
+    scores = preannotating.score_rounds([ROUNDS / name for name in names], _starting(settings), retrains(settings))
+    return [report.rounds_section(scores, {name: f"../gold/rounds/{name}/report.html" for name in names})]
 
 
 def rounds_part(settings: Settings, output: Path) -> None:
@@ -203,30 +125,12 @@ def rounds_part(settings: Settings, output: Path) -> None:
     stored.save(output, _rounds_sections(settings), warnings=warnings)
 
 
-def review_reader(settings: Settings) -> tuple[Callable[[], Pipeline], Callable[[str, Path], Document]]:
-    """For the review page: the general pipeline, and a text as the workflow tags it, before any journal."""
-
-    @cache
-    def taggers() -> Taggers:
-        folders = {lesson.period: layout.MODELS / name for name, lesson in training.lessons(settings).items()}
-        trained = {period: str(folder) for period, folder in folders.items() if (folder / MANIFEST).exists()}
-        return Taggers(settings, training.chosen_models(settings, trained))
-
-    def read(name: str, path: Path) -> Document:
-        document = _reader(settings, taggers().general)(path)
-        taggers().tag([document], universal=False)
-        corrections.apply(document, Reviews(CORRECTIONS), name)
-        return document
-
-    return lambda: taggers().general, read
-
-
-STEPS: dict[str, Callable[..., None]] = {
+JOBS: dict[str, Callable[..., None]] = {
     "sample": sample,
     "project": project,
     "simplify": simplify,
     "disambiguate": disambiguate,
     "anchor": anchor,
-    "train": train_round,
-    "report": rounds_part,
+    "train-round": train_round,
+    "rounds": rounds_part,
 }

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable
 from itertools import repeat
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from presto.document import FOREIGN, GLUED, NOTE, Analysis, Array, Document
+from presto.columns import Array
+from presto.document import FOREIGN, GLUED, NOTE, Document
+from presto.fields import Analysis
 from presto.lexicon import coverage
 from presto.lexicon.lookup import Analyser
 from presto.tokenizer import is_word
 
+PATCH_FIELDS = ("lemma", "pos", "morph", "norm")  # a list of missing forms is there to become a patch
+_PICK = attrgetter(*PATCH_FIELDS)
 _CONTEXT = 6  # tokens on each side
 _MAX_FORMS = 400_000
 _NO_WORD, _NOT_LOWER = -2, -1
@@ -20,7 +25,7 @@ def _is_guess(analysis: Analysis) -> bool:
     return analysis.origin == "guess"
 
 
-class Counter:
+class FormCounter:
     """Remembers at which level the lexicon has each form that it has met."""
 
     def __init__(self, analyser: Analyser) -> None:
@@ -62,7 +67,7 @@ def _missing(document: Document, tokens: Array) -> list[list[Any]]:
     """Each form with its count, and the analysis and context of its first token."""
     _, firsts, counts = np.unique(document.forms.codes[tokens], return_index=True, return_counts=True)
     return [
-        [document.forms[token], *document[token][1:5], count, _context(document, token)]
+        [document.forms[token], *_PICK(document[token]), count, _context(document, token)]
         for token, count in zip(tokens[firsts].tolist(), counts.tolist(), strict=True)
     ]
 

@@ -1,5 +1,6 @@
 """Ties a project's corrections to its texts, whatever these are named now. What it finds is kept between runs."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -7,10 +8,10 @@ from presto import __version__
 from presto.document import Document
 from presto.gold.following import Finder
 from presto.gold.reviews import Reviews
+from presto.pipeline import load_with
 from presto.project import layout, shards, state
 from presto.project.digests import Digests, digest
 from presto.project.settings import Settings
-from presto.project.taggers import load_pipeline
 
 _MEMORY = layout.STATE / "fits.json"
 
@@ -20,7 +21,7 @@ def texts(settings: Settings) -> dict[str, Path]:
 
 
 def finder(settings: Settings) -> Finder:
-    pipeline, digests = cache(lambda: load_pipeline(settings, settings.model, None)), Digests()
+    pipeline, digests = cache(lambda: load_with(replace(settings.tagger, tagset=None))), Digests()
 
     def read(path: Path) -> Document:
         return pipeline().read(path, force=True)

@@ -12,9 +12,10 @@ from presto.formats import exports
 from presto.gold import workbook
 from presto.outputs import checksum
 from presto.project import keeping, layout, shards, state
+from presto.project.figures import PATCH_FIELDS
 from presto.project.settings import Settings
 
-MISSING_COLUMNS = ["action", "form", "lemma", "pos", "morph", "norm", "count", "context"]
+MISSING_COLUMNS = ["action", "form", *PATCH_FIELDS, "count", "context"]
 WORKBOOK_ROWS = 2000  # the commonest, which are those worth a person's time
 _SIDE_FILES = layout.STATE / "side-files.json"
 
@@ -57,12 +58,12 @@ def missing_forms(figures: Mapping[str, Any]) -> list[list[Any]]:
     totals: dict[str, int] = {}
     examples: dict[str, list[Any]] = {}
     for row in (row for noted in figures.values() for row in noted["missing"]):
-        form, count = row[0], row[5]
+        form, *_, count, _ = row
         totals[form] = totals.get(form, 0) + count
-        if count > examples.setdefault(form, row)[5]:
+        if count > examples.setdefault(form, row)[-2]:
             examples[form] = row
     ordered = sorted(totals, key=lambda form: (-totals[form], form))
-    return [["skip", *examples[form][:5], totals[form], examples[form][6]] for form in ordered]
+    return [["skip", *examples[form][:-2], totals[form], examples[form][-1]] for form in ordered]
 
 
 def write_missing(rows: list[list[Any]]) -> None:

@@ -13,16 +13,17 @@ from typing import Any
 from presto import __version__, notices
 from presto.errors import OutputError, PrestoError
 from presto.files import write_text
-from presto.project import config, keeping, layout, shards, sources, training
+from presto.project import config, keeping, layout, shards, training
 from presto.project.digests import Digests, digest
 from presto.project.rounds import GOLD
 from presto.project.settings import Settings
 from presto.project.unread import unread
+from presto.recipe.sources import Sources
 
 
 def shell_prefix() -> str:
     """What comes before each rule's command."""
-    python, data = shlex.quote(sys.executable), shlex.quote(str(sources.data_folder()))
+    python, data = shlex.quote(sys.executable), shlex.quote(str(Sources().folder))
     # Snakemake gives OpenBLAS all of a job's threads, but each worker has one core: they would spin on it.
     variables = f"PRESTO_DATA={data} OPENBLAS_NUM_THREADS=1"
     # Without -P, a folder named presto in the project would be taken for the package.
@@ -63,18 +64,18 @@ class Plan:
         return bool(training.gold_files(self.settings))
 
     @cached_property
-    def lessons(self) -> dict[str, training.Lesson]:
+    def training_sets(self) -> dict[str, training.TrainingSet]:
         """The models to train, by the names of their folders."""
-        return training.lessons(self.settings)
+        return training.training_sets(self.settings)
 
     @property
     def models(self) -> dict[str, str]:
         """The folder of each model to train, by its period."""
-        return {lesson.period: str(layout.MODELS / name) for name, lesson in self.lessons.items()}
+        return {training_set.period: str(layout.MODELS / name) for name, training_set in self.training_sets.items()}
 
-    def lesson_digest(self, name: str) -> str:
+    def training_digest(self, name: str) -> str:
         model = shards.model_digest(self.settings.model, self._digests)
-        return digest(model, self.digest_of(*self.lessons[name].files, self.settings.annotations))
+        return digest(model, self.digest_of(*self.training_sets[name].files, self.settings.annotations))
 
     @property
     def lexicon_options(self) -> list[str]:
@@ -99,7 +100,7 @@ class Plan:
             marker = layout.batch_marker(shard.number % self.settings.batches)
             if marker.exists() and not shard.is_current(versions):
                 marker.unlink(missing_ok=True)
-        if layout.FETCHED.exists() and not sources.all_there():
+        if layout.FETCHED.exists() and not Sources().all_there():
             layout.FETCHED.unlink(missing_ok=True)
         self._digests.save()
 
@@ -109,7 +110,7 @@ def make_plan(overrides: Mapping[str, Any], main_process: bool) -> Plan:
     notices.silence()  # the jobs will tell the same, where it is seen
     try:
         plan = Plan(config.load(overrides))
-        plan.lessons  # noqa: B018 (a bad gold file is reported here, not from inside a rule)
+        plan.training_sets  # noqa: B018 (a bad gold file is reported here, not from inside a rule)
         if main_process:
             plan.reopen_stale_work()
     except (PrestoError, OSError) as error:

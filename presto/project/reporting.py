@@ -1,7 +1,7 @@
 """The steps that make the parts of the project's report."""
 
 from collections.abc import Mapping
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +10,16 @@ from presto.project import layout
 from presto.project.assembly import printable
 from presto.project.settings import Settings
 from presto.report import corpus, stored
+from presto.settings import ScoreSettings
 
 
 def corpus_part(settings: Settings, output: Path) -> None:
-    from presto.formats.sheet import unused
+    from presto.formats.metadata_sheet import unused
     from presto.lexicon.coverage import LEVELS
+    from presto.periods import OUTSIDE, UNDATED, in_order, period_of
     from presto.project import gathering, shards, training
-    from presto.project.periods import OUTSIDE, UNDATED, in_order, period_of
     from presto.project.unread import unread
+    from presto.steps.reading import sheet_at
 
     figures = shards.all_figures()
     gathering.write_side_files(settings, figures)
@@ -35,8 +37,8 @@ def corpus_part(settings: Settings, output: Path) -> None:
         *corpus.dates_section(texts),
         *corpus.coverage_section(periods, heading, LEVELS, missing, (UNDATED, OUTSIDE)),
     ]
-    warnings = unread(settings) + [misfit for noted in figures.values() for misfit in noted["misfits"]]
-    if sheet := training.metadata_sheet(settings):
+    warnings = unread(settings) + [unapplied for noted in figures.values() for unapplied in noted["unapplied"]]
+    if sheet := sheet_at(settings.metadata):
         inputs = [path for path, _ in shards.find_texts(settings)] + training.gold_files(settings)
         warnings += map(str, unused(sheet, inputs))
     stored.save(output, sections, shards.all_errors(), warnings)
@@ -56,30 +58,19 @@ def change_part(settings: Settings, output: Path) -> None:
 def accuracy_part(settings: Settings, output: Path) -> None:
     """Scores the starting model. Those trained on this gold are scored on its held-out parts alone."""
     from presto.project import training
-    from presto.project.periods import period_of
-    from presto.project.taggers import load_pipeline
     from presto.report import evaluation
+    from presto.steps.scoring import score
     from presto.training import evaluate
 
-    golds, problems, sheet = [], [], training.metadata_sheet(settings)
-    for path in training.gold_files(settings):
-        try:
-            golds.append(training.read_gold(path, sheet))
-        except InputError as error:
-            problems.append(str(error))
-    sections = []
+    problems: list[InputError] = []
+    sections, scored = [], ScoreSettings((replace(settings.tagger, tagset=None),), settings.periods, settings.metadata)
     layout.EVALUATION.mkdir(parents=True, exist_ok=True)
-    if golds:
-        giving = cache(lambda tagset: load_pipeline(settings, settings.model, tagset))
-        converts = giving(None).model.tagset == "cattex"
-        pipes = [giving(gold.tagset if converts and gold.tagset != "custom" else None) for gold in golds]
-        tokens = evaluate.run(pipes, golds, lambda about: period_of(about.year, settings.periods))
-        runs = {settings.model: tokens}
+    if runs := score(training.gold_files(settings), scored, problems.append):
         found = evaluation.write(runs, layout.EVALUATION)
         sections = [evaluation.scores_section(found["scores"], evaluate.warnings(runs))]
         if len(found["calibration"]):
             sections.append(evaluation.calibration_section(found["calibration"]))
-    stored.save(output, sections, problems)
+    stored.save(output, sections, map(str, problems))
 
 
 def models_part(trained: Mapping[str, str], output: Path) -> None:

@@ -2,12 +2,20 @@
 
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-if TYPE_CHECKING:
-    from presto.formats.tei import ReadingSettings
+from presto.periods import Periods
+from presto.settings import (
+    EngineName,
+    ReadingSettings,
+    SampleSettings,
+    SheetFormat,
+    Strategy,
+    TaggerSettings,
+    TrainSettings,
+)
 
 VERSION = 1
 
@@ -22,86 +30,76 @@ def _lower(value: Any) -> Any:
 
 
 Listed, AnyCase = BeforeValidator(_listed), BeforeValidator(_lower)
-Words = Annotated[tuple[str, ...], Listed]
-Elements = Annotated[tuple[Annotated[str, Field(pattern=r"^[\w.-]+$")], ...], Listed]
-Export = Annotated[Literal["tsv", "conllu", "vrt", "txm", "pyrrha", "parquet"], AnyCase]
+WordList = Annotated[tuple[str, ...], Listed]
+ElementNames = Annotated[tuple[Annotated[str, Field(pattern=r"^[\w.-]+$")], ...], Listed]
+ExportName = Annotated[Literal["tsv", "conllu", "vrt", "txm", "pyrrha", "parquet"], AnyCase]
 
 
-class Part(BaseModel):
+class ConfigSection(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
-class Reading(Part):
-    skip: Elements = ()
-    keep: Elements = ()
-    branches: Elements = ()
-    notes: Elements = ("note",)
-
-    def for_tei(self) -> "ReadingSettings":
-        from presto.formats.tei import ReadingSettings
-
-        usual = ReadingSettings()
-        skipped = tuple(name for name in usual.skip if name not in self.keep)
-        return ReadingSettings(skipped + self.skip, self.branches + usual.branches, self.notes)
+class ReadingSection(ConfigSection):
+    skip: ElementNames = ()
+    keep: ElementNames = ()
+    branches: ElementNames = ()
+    notes: ElementNames = ReadingSettings.notes
 
 
-class Training(Part):
+class TrainingSection(ConfigSection):
     adapt: Annotated[Literal["none", "corpus", "periods"], AnyCase] = "none"
-    engine: Annotated[Literal["presto", "treetagger"], AnyCase] = "presto"
+    engine: Annotated[EngineName, AnyCase] = TrainSettings.engine
     from_scratch: bool = False
     rules_only: bool = False
-    tune: int = Field(default=0, ge=0)
-    seed: int = Field(default=0, ge=0)
+    tune: int = Field(default=TrainSettings.tune, ge=0)
+    seed: int = Field(default=TrainSettings.seed, ge=0)
 
     @model_validator(mode="after")
-    def _has_a_base(self) -> "Training":
+    def _has_a_base(self) -> "TrainingSection":
         if self.rules_only and (self.from_scratch or self.tune or self.engine != "presto"):
             raise ValueError("rules_only leaves the tagger as it is, so it takes no engine, from_scratch or tune")
         return self
 
 
-class Rounds(Part):
-    tokens: int = Field(default=2000, ge=1, le=100_000)
-    passage: int = Field(default=50, ge=1)
-    sampling: Annotated[Literal["uncertain", "random"], AnyCase] = "uncertain"
+class RoundsSection(ConfigSection):
+    tokens: int = Field(default=SampleSettings.tokens, ge=1, le=100_000)
+    passage: int = Field(default=SampleSettings.passage, ge=1)
+    sampling: Annotated[Strategy, AnyCase] = SampleSettings.strategy
     start: Annotated[Literal["model", "modern"], AnyCase] = "model"
     retrain: bool = True
     tags: Path | None = None
-    format: Annotated[Literal["xlsx", "tsv", "pyrrha"], AnyCase] = "xlsx"
-    seed: int = Field(default=0, ge=0)
+    format: Annotated[SheetFormat, AnyCase] = "xlsx"
+    seed: int = Field(default=SampleSettings.seed, ge=0)
 
 
-class Report(Part):
-    lemmas: Words = ("en", "dans", "dedans")
-    spellings: Words = ("être", "roi")
+class ReportSection(ConfigSection):
+    lemmas: WordList = ("en", "dans", "dedans")
+    spellings: WordList = ("être", "roi")
     years: int = Field(default=30, ge=1, le=1000)
     top: int = Field(default=12, ge=1, le=1000)
 
 
-class Rebuild(Part):
+class RebuildSection(ConfigSection):
     seed: int = Field(default=1, ge=0)
 
 
-Periods = Literal["centuries"] | int | dict[str, tuple[int, int]]
-
-
-class Settings(Part):
+class Settings(ConfigSection):
     version: int = VERSION
     texts: Path = Path("texts")
     metadata: Path | None = None
     model: str = "default"
     tagset: Annotated[Literal["presto", "cattex", "ud"] | None, AnyCase] = None
-    exports: Annotated[tuple[Export, ...], Listed] = ()
-    periods: Periods = "centuries"
-    reading: Reading = Reading()
+    exports: Annotated[tuple[ExportName, ...], Listed] = ()
+    periods: Periods = SampleSettings.periods
+    reading: ReadingSection = ReadingSection()
     rules: Path = Path("rules")
     patches: Path = Path("patches")
     annotations: Path = Path("annotations")
     gold: Path = Path("gold")
-    training: Training = Training()
-    rounds: Rounds = Rounds()
-    report: Report = Report()
-    rebuild: Rebuild = Rebuild()
+    training: TrainingSection = TrainingSection()
+    rounds: RoundsSection = RoundsSection()
+    report: ReportSection = ReportSection()
+    rebuild: RebuildSection = RebuildSection()
     batches: int = Field(default=1, ge=1, le=64)
 
     @field_validator("version")
@@ -135,6 +133,12 @@ class Settings(Part):
             if start <= end:
                 raise ValueError(f"{one} and {other} both hold the year {start}")
         return {name: span for span, name in spans}
+
+    @property
+    def tagger(self) -> TaggerSettings:
+        """The starting model, with the project's rules and patches where it has any."""
+        rules, patches = ((path,) if path.exists() else () for path in (self.rules, self.patches))
+        return TaggerSettings(self.model, self.tagset, rules, patches, ReadingSettings(**self.reading.model_dump()))
 
     def part(self, *names: str) -> str:
         """Some of the settings, as a rule hands them to its step. The rule reruns when they change."""

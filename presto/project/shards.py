@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from presto import __version__
 from presto.files import BUNDLED, SHIPPED_MODEL
 from presto.folders import files_in
-from presto.formats import sheet as sheets
+from presto.formats import metadata_sheet as sheets
 from presto.formats.inputs import SUFFIXES, find_inputs, identifiers
 from presto.project import state
 from presto.project.digests import Digests, digest
@@ -27,14 +27,14 @@ SHARDS = 64  # fixed, so that a text stays in its shard however the corpus grows
 GENERAL = ""  # among the models by period: the one for every other text
 
 
-class Source(NamedTuple):
+class TextFile(NamedTuple):
     path: Path
     name: str  # of its outputs, without their suffixes
     key: str  # the digest of all that they depend on, but the model
     identifier: str  # in exports
 
 
-class Entry(NamedTuple):
+class TextStatus(NamedTuple):
     """A text in the ledger. Its key is empty while it is being tagged, or must be tried again."""
 
     key: str
@@ -46,7 +46,7 @@ class Entry(NamedTuple):
 @dataclass
 class Shard:
     number: int
-    sources: list[Source]
+    sources: list[TextFile]
     lost: dict[str, str] = field(default_factory=dict)  # the texts that a worker has died on, and how
 
     @property
@@ -61,17 +61,17 @@ class Shard:
     def figures(self) -> Path:
         return STATE / "figures" / f"{self.number:02}.json"
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, TextStatus]:
         stored = state.read(self.ledger).items()
         return {
-            name: Entry(key, models, state.checksums(files, self.ledger), error)
+            name: TextStatus(key, models, state.checksums(files, self.ledger), error)
             for name, (key, models, files, error) in stored
         }
 
-    def write_entries(self, entries: Mapping[str, Entry]) -> None:
+    def write_entries(self, entries: Mapping[str, TextStatus]) -> None:
         state.write(self.ledger, dict(sorted(entries.items())))
 
-    def current(self, models: Mapping[str, str]) -> dict[str, Entry]:
+    def current(self, models: Mapping[str, str]) -> dict[str, TextStatus]:
         """The entries of the texts whose outputs are there and up to date."""
         entries = self.entries()
         if not self.figures.exists():
@@ -130,5 +130,5 @@ def find_shards(settings: Settings, digests: Digests) -> list[Shard]:
         key = digest(common, path, identifier, digests.file(path), rows, edits, moves)
         # Names that a file system may take for one go to one shard, so that no two jobs touch a file.
         number = zlib.crc32(os.fsencode(unicodedata.normalize("NFC", name).casefold())) % SHARDS
-        shards[number].sources.append(Source(path, name, key, identifier))
+        shards[number].sources.append(TextFile(path, name, key, identifier))
     return shards

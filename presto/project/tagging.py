@@ -1,6 +1,7 @@
 """The step that tags: it brings each shard of a batch up to date, and leaves alone the texts that are."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from itertools import chain
@@ -12,33 +13,30 @@ from presto.document import Document
 from presto.errors import InputError, OutputError, UncheckedError
 from presto.files import atomic
 from presto.formats import exports, parquet
-from presto.formats import sheet as sheets
-from presto.formats.inputs import kind_of
-from presto.gold import corrections
-from presto.gold.votes import Lemmas
+from presto.gold import applying
 from presto.progress import track
-from presto.project import figures, state
+from presto.project import figures, gold, state
 from presto.project.digests import Digests
 from presto.project.keeping import remove_unedited
 from presto.project.layout import EXPORTS, TAGGED
 from presto.project.rounds import known_reviews
 from presto.project.settings import Settings
-from presto.project.shards import GENERAL, Entry, Shard, Source, find_shards, model_digest
+from presto.project.shards import GENERAL, Shard, TextFile, TextStatus, find_shards, model_digest
 from presto.project.taggers import Taggers
+from presto.steps.reading import described, sheet_at
 from presto.workers import Lost, all_of, in_parallel
 
 _GROUP_BYTES = 1 << 20
 
 
-def _outputs(source: Source, formats: Iterable[str]) -> dict[Path, str]:
-    own = "tei" if kind_of(source.path) == "tei" else "tsv"
-    places = [(TAGGED, own), *((EXPORTS / format, format) for format in formats)]
+def _outputs(source: TextFile, formats: Iterable[str]) -> dict[Path, str]:
+    places = [(TAGGED, exports.usual_format(source.path)), *((EXPORTS / format, format) for format in formats)]
     return {folder / (source.name + exports.EXPORTS[format].suffix): format for folder, format in places}
 
 
-def _runs(sources: Sequence[Source], current: Mapping[str, Entry]) -> Iterator[list[Source]]:
+def _runs(sources: Sequence[TextFile], current: Mapping[str, TextStatus]) -> Iterator[list[TextFile]]:
     """The sources in their order, in runs small enough to be held in memory together."""
-    run: list[Source] = []
+    run: list[TextFile] = []
     size = 0
     for source in sources:
         run.append(source)
@@ -55,9 +53,9 @@ class Updater:
     def __init__(self, settings: Settings, models: Mapping[str, str], versions: Mapping[str, str], force: bool) -> None:
         self._settings, self._versions, self._force = settings, versions, force
         self._taggers = Taggers(settings, models)
-        self._reviews, self._lemmas = known_reviews(settings), Lemmas(partial(getattr, self._taggers, "general"))
-        self._counter = figures.Counter(self._taggers.general.analyser)
-        self._sheet = sheets.read_sheet(settings.metadata) if settings.metadata else None
+        self._reviews, self._lemmas = known_reviews(settings), gold.lemmas(settings)
+        self._counter = figures.FormCounter(self._taggers.general.analyser)
+        self._sheet = sheet_at(settings.metadata)
         self._universal = any(exports.EXPORTS[format].needs_universal for format in settings.exports)
 
     def __call__(self, shard: Shard) -> int:
@@ -70,7 +68,7 @@ class Updater:
                 raise
             return self._update(shard, {}, {})  # the stored tokens or figures were damaged
 
-    def _update(self, shard: Shard, current: dict[str, Entry], noted: dict[str, Any]) -> int:
+    def _update(self, shard: Shard, current: dict[str, TextStatus], noted: dict[str, Any]) -> int:
         noted = {name: noted[name] for name, entry in current.items() if not entry.error}
         former = {
             file: each
@@ -83,7 +81,7 @@ class Updater:
         for file in edited:
             notices.warn(f"{file} is no longer an output, but it was edited, so it stays")
         # Until the shard is whole again, one more entry marks it as unfinished.
-        shard.write_entries(entries | {"": Entry("", {}, {})})
+        shard.write_entries(entries | {"": TextStatus("", {}, {})})
 
         documents = self._documents(shard, current, entries, noted)
         if (first := next(documents, None)) is None:
@@ -95,21 +93,21 @@ class Updater:
         shard.write_entries(entries)
         return len(entries) - len(current)
 
-    def _begun(self, source: Source, edited: dict[str, str]) -> Entry:
+    def _begun(self, source: TextFile, edited: dict[str, str]) -> TextStatus:
         """With the outputs that are ours to write, and those of `edited` that are this text's, taken out of it."""
         names = list(map(str, _outputs(source, self._settings.exports)))
-        return Entry(
+        return TextStatus(
             "", {}, {name: edited.pop(name, "") for name in names if name in edited or not Path(name).exists()}
         )
 
     def _documents(
-        self, shard: Shard, current: Mapping[str, Entry], entries: dict[str, Entry], noted: dict[str, Any]
+        self, shard: Shard, current: Mapping[str, TextStatus], entries: dict[str, TextStatus], noted: dict[str, Any]
     ) -> Iterator[Document]:
         """Every good text of the shard, from the former tokens or tagged now. Fills `entries` and `noted`."""
         former = parquet.read(shard.tokens)
         for run in _runs(shard.sources, current):
             read = {source: self._read(source, shard.lost) for source in run if source.name not in current}
-            good = [document for document in read.values() if isinstance(document, Document)]
+            good = [text.document for text in read.values() if not isinstance(text, InputError)]
             self._taggers.tag(good, self._universal)
             self._counter.prepare(good)
             for source in run:
@@ -117,39 +115,41 @@ class Updater:
                     if source.name in noted:
                         yield _find(former, noted[source.name]["path"])
                     continue
-                document, begun = read.pop(source), entries[source.name]
+                text, begun = read.pop(source), entries[source.name]
                 try:
-                    if isinstance(document, InputError):
-                        raise document
-                    entries[source.name], noted[source.name] = self._write(source, document, begun.files)
+                    if isinstance(text, InputError):
+                        raise text
+                    entries[source.name], noted[source.name] = self._write(source, text, begun.files)
                 except InputError as error:
                     again = isinstance(error, UncheckedError) or source.name in shard.lost
-                    entries[source.name] = Entry(
+                    entries[source.name] = TextStatus(
                         "" if again else source.key, {}, remove_unedited(begun.files), str(error)
                     )
                     continue
-                yield document
+                yield text.document
 
-    def _read(self, source: Source, lost: Mapping[str, str]) -> Document | InputError:
+    def _read(self, source: TextFile, lost: Mapping[str, str]) -> applying.Corrected | InputError:
+        """The text with its metadata and its corrections, ready to be tagged."""
         if source.name in lost:
             return InputError(source.path, f"not tagged: {lost[source.name]}")
+        general = self._taggers.general
+        read = partial(general.read, source.path, False, self._force)
         try:
-            document = self._taggers.general.read(source.path, force=self._force)
-            if self._sheet:
-                sheets.apply(self._sheet, document)
+            work = [each.journals(source.name) for each in self._reviews]
+            document, unapplied = applying.corrected(read(), work, general.tagset, self._lemmas, read)
+            document = replace(described(document, self._sheet), identifier=source.identifier)
         except InputError as error:
             return error
-        document.identifier = source.identifier
         if self._settings.periods != "centuries":
             for text, period in zip(document.texts, self._taggers.periods(document), strict=True):
                 text.metadata.extra["period"] = period if text.metadata.year else ""
-        return document
+        return applying.Corrected(document, unapplied)
 
-    def _write(self, source: Source, document: Document, known: dict[str, str]) -> tuple[Entry, dict[str, Any]]:
-        """Gives the text's entry, and what the report needs to know of it."""
-        misfits = [
-            one for each in self._reviews for one in corrections.apply(document, each, source.name, self._lemmas)
-        ]
+    def _write(
+        self, source: TextFile, text: applying.Corrected, known: dict[str, str]
+    ) -> tuple[TextStatus, dict[str, Any]]:
+        """Gives the text's status, and what the report needs to know of it."""
+        document, unapplied = text
         files, faults = {name: each for name, each in known.items() if each}, []
         for path, format in _outputs(source, self._settings.exports).items():
             try:
@@ -162,15 +162,15 @@ class Updater:
         periods, general = self._taggers.periods(document), self._versions[GENERAL]
         used = {period: self._versions.get(period, general) for period in periods}
         summaries = {each: exports.summary(document, each) for each in self._settings.exports}
-        noted = self._counter.count(document) | {"misfits": list(map(str, misfits)), "summaries": summaries}
-        return Entry("" if faults else source.key, used, files, "\n".join(faults)), noted
+        noted = self._counter.count(document) | {"unapplied": list(map(str, unapplied)), "summaries": summaries}
+        return TextStatus("" if faults else source.key, used, files, "\n".join(faults)), noted
 
-    def rehearse(self, source: Source) -> None:
+    def rehearse(self, source: TextFile) -> None:
         """Takes one text through what needs memory, and keeps nothing."""
-        if isinstance(document := self._read(source, {}), Document):
-            self._taggers.tag([document], self._universal)
+        if not isinstance(text := self._read(source, {}), InputError):
+            self._taggers.tag([text.document], self._universal)
             for format in _outputs(source, self._settings.exports).values():
-                exports.write(document, format, BytesIO())
+                exports.write(text.document, format, BytesIO())
 
 
 def _find(documents: Iterator[Document], path: str) -> Document:

@@ -13,7 +13,8 @@ from markupsafe import Markup
 from presto.files import write_text
 from presto.formats.tables import as_text
 from presto.report import page
-from presto.training import errors, evaluate
+from presto.training import evaluate
+from presto.training.evaluate import errors
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from presto.formats.tables import read_table
 from presto.gold.disambiguation import ambiguity
 from presto.gold.merge import Merge
 from presto.gold.projection import Columns
-from presto.gold.votes import FIELDS, HOW
+from presto.gold.results import Results
+from presto.gold.votes import HOW
 from presto.report.page import Section, chart, render, section
 
 if TYPE_CHECKING:
@@ -41,14 +40,6 @@ def _table(formats: Mapping[str, str], rows: Iterable[Sequence[object]]) -> Mark
     return render("table.html", names=list(formats), numeric=list(map(bool, formats.values())), rows=cells)
 
 
-def _groups(path: Path, *columns: str) -> dict[str, list[tuple[str, ...]]]:
-    """The rows of a table that the merge wrote, by their value in the first of the columns."""
-    groups: dict[str, list[tuple[str, ...]]] = {}
-    for row in zip(*read_table(path, columns).columns.values(), strict=True):
-        groups.setdefault(row[0], []).append(row[1:])
-    return groups
-
-
 def _section(title: str, *parts: tuple[str, Markup]) -> Section:
     return section(title, "gold.html", parts=parts, links={})
 
@@ -66,42 +57,54 @@ def sample_sections(columns: Columns) -> list[Section]:
 
 
 def _ways(merge: Merge) -> Section:
-    asked = int(merge.asked.sum())
+    asked = merge.asked()
+    total = int(asked.sum())
     rows = [
-        (how or "not yet", *((merge.how[name][merge.asked] == code).sum() / max(asked, 1) for name in FIELDS))
+        (how or "not yet", *((merge.how[name][asked] == code).sum() / max(total, 1) for name in merge.votes))
         for code, how in sorted(enumerate(HOW), key=lambda pair: not pair[1])
     ]
-    summary = f"{asked:,} tokens; {len(merge.conflicts()):,} wait for the adjudicator in conflicts.tsv."
-    return _section("Merge", (summary, _table({"settled": "", **dict.fromkeys(FIELDS, ".1%")}, rows)))
+    summary = f"{total:,} tokens; {len(merge.conflicts()):,} wait for the adjudicator in conflicts.tsv."
+    return _section("Merge", (summary, _table({"settled": "", **dict.fromkeys(merge.votes, ".1%")}, rows)))
 
 
-def merge_sections(merge: Merge, folder: Path) -> list[Section]:
-    """From the merge and the tables that it has written to `folder`."""
-    sections = [_ways(merge)]
-    if figures := _groups(folder / "agreement.tsv", "field", "measure", "annotators", "value"):
-        rows = [
-            (_MEASURES[measure], who, float(lemma), float(pos))
-            for (measure, who, lemma), (*_, pos) in zip(*figures.values(), strict=True)
-        ]
-        note = "1 is full agreement. For kappa and alpha, 0 is what chance alone would give."
-        formats = {"measure": "", "annotators": "", **dict.fromkeys(FIELDS, ".4f")}
-        sections.append(_section("Agreement", (note, _table(formats, rows))))
-    formats = {"tokens": "s", "field": "", "answer": "", "settled": "", "forms": ""}
+def _agreement(results: Results) -> list[Section]:
+    by_measure = zip(*results.figures.values(), strict=True)
+    rows = [(_MEASURES[row[0].measure], row[0].annotators, *(each.value for each in row)) for row in by_measure]
+    note = "1 is full agreement. For kappa and alpha, 0 is what chance alone would give."
+    formats = {"measure": "", "annotators": "", **dict.fromkeys(results.figures, ".4f")}
+    return [_section("Agreement", (note, _table(formats, rows)))] if rows else []
+
+
+def _differences(results: Results) -> list[Section]:
+    by_annotator: dict[str, list[tuple[int, str, str, str, str]]] = {}
+    for name, rows in results.differences.items():
+        for row in rows:
+            by_annotator.setdefault(row.annotator, []).append((row.tokens, name, row.answer, row.settled, row.forms))
+    formats = {"tokens": "d", "field": "", "answer": "", "settled": "", "forms": ""}
     parts = [
         (
-            f"{name}: {sum(int(row[0]) for row in found):,} answers overruled.",
-            _table(formats, sorted(found, key=lambda row: -int(row[0]))[:SHOWN]),
+            f"{annotator}: {sum(row[0] for row in rows):,} answers overruled.",
+            _table(formats, sorted(rows, key=lambda row: -row[0])[:SHOWN]),
         )
-        for name, found in _groups(folder / "differences.tsv", "annotator", *formats).items()
+        for annotator, rows in by_annotator.items()
     ]
-    if parts:
-        sections.append(_section("Where each annotator differs", *parts))
-    formats = {"path": "", "line": "s", "value": "", "suggestion": ""}
+    return [_section("Where each annotator differs", *parts)] if parts else []
+
+
+def _problems(results: Results) -> list[Section]:
+    by_kind: dict[str, list[tuple[str, int, str, str]]] = {}
+    for each in results.problems:
+        by_kind.setdefault(each.kind, []).append((each.path, each.line, each.value, each.suggestion))
+    formats = {"path": "", "line": "d", "value": "", "suggestion": ""}
     parts = [
-        (f"{kind.capitalize()}: {len(found):,} in problems.tsv.", _table(formats, found[:SHOWN]))
-        for kind, found in _groups(folder / "problems.tsv", "kind", *formats).items()
+        (f"{kind.capitalize()}: {len(rows):,} in problems.tsv.", _table(formats, rows[:SHOWN]))
+        for kind, rows in by_kind.items()
     ]
-    return [*sections, _section("To check", *parts)] if parts else sections
+    return [_section("To check", *parts)] if parts else []
+
+
+def merge_sections(results: Results) -> list[Section]:
+    return [_ways(results.merge), *_agreement(results), *_differences(results), *_problems(results)]
 
 
 def rounds_section(scores: Sequence[Score], links: Mapping[str, str] | None = None) -> Section:
@@ -126,7 +129,7 @@ def rounds_section(scores: Sequence[Score], links: Mapping[str, str] | None = No
         "difficulty, so the gain is the distance between the two models within a round. It is "
         "overstated wherever annotators have let a wrong proposal stand."
     )
-    formats = {"round": "", "model": "", "tokens": ",", **dict.fromkeys(FIELDS, ".2%")}
+    formats = {"round": "", "model": "", "tokens": ",", "lemma": ".2%", "pos": ".2%"}
     plot = chart("Accuracy of the starting and the retrained model in each round", draw)
     parts = [(note, plot), ("", _table(formats, scores))]
     return section("Accuracy round by round", "gold.html", parts=parts, links=links or {})

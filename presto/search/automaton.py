@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from presto.document import Array
+from presto.columns import Array
 from presto.search.conditions import check
 from presto.search.syntax import Choice, Pattern, Repeat, Series, Token
 

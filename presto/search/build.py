@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from presto.document import NOTE, Array, Column, Document, Metadata, spread
+from presto.columns import Array, Column, spread
+from presto.document import NOTE, Document, Metadata, Text
 from presto.errors import InputError, PrestoError
 from presto.outputs import whole_folder
 from presto.search.index import ATTRIBUTES, BREAK, MANIFEST, PLACES, SENTENCE, VERSION, own_files, seal
@@ -23,19 +25,24 @@ _CHUNK = 1 << 21
 # A type is its ATTRIBUTES as one string, which is several times faster to make and look up than a tuple.
 Type = str
 SEPARATOR = "\0"
+_PICK = attrgetter(*ATTRIBUTES)
 
 
-class Source(NamedTuple):
+class IndexedFile(NamedTuple):
     path: str
     texts: list[Metadata]
     sizes: list[int]
+
+    @classmethod
+    def of(cls, path: str, texts: Sequence[Text], tokens: int) -> "IndexedFile":
+        return cls(path, [text.metadata for text in texts], np.diff([*(text.start for text in texts), tokens]).tolist())
 
 
 @dataclass
 class Piece:
     """Some documents, reduced to what the index keeps. It is what a worker process sends back."""
 
-    sources: list[Source]
+    sources: list[IndexedFile]
     tagset: str = ""
     types: list[Type] = field(default_factory=list)
     tokens: Array = field(default_factory=lambda: np.empty(0, np.int32))  # each one's row of `types`
@@ -45,7 +52,7 @@ class Piece:
     @classmethod
     def of(
         cls,
-        sources: list[Source],
+        sources: list[IndexedFile],
         tagset: str,
         types: list[Type],
         tokens: Array,
@@ -62,17 +69,17 @@ class Piece:
 
 
 def reduce_document(document: Document) -> Piece:
-    sizes = [end - start for start, end in document.text_bounds()]
-    sources = [Source(document.path, [text.metadata for text in document.texts], sizes)]
+    sources = [IndexedFile.of(document.path, document.texts, len(document))]
     if not len(document):
         return Piece(sources)
     used, tokens = np.unique(document.tagged(), return_inverse=True)
-    types = [SEPARATOR.join(document.analyses.rows[row][: len(ATTRIBUTES)]) for row in used.tolist()]
+    types = [SEPARATOR.join(_PICK(document.analyses.rows[row])) for row in used.tolist()]
     tokens = tokens.astype(np.int32)
-    return Piece.of(sources, document.tagset, types, tokens, document.flags, document.sentences, document.columns)
+    places = {name: document.column(name) for name in PLACES if name in document.fields}
+    return Piece.of(sources, document.tagset, types, tokens, document.flags, document.sentences, places)
 
 
-def _text_starts(sources: list[Source]) -> Array:
+def _text_starts(sources: list[IndexedFile]) -> Array:
     return np.cumsum([0, *(size for source in sources for size in source.sizes)], dtype=np.int32)
 
 
@@ -87,7 +94,7 @@ def write_index(pieces: Iterable[Piece], path: Path, force: bool = False) -> Non
     with whole_folder(path, own_files, force) as folder:
         types: dict[Type, int] = defaultdict(count().__next__)
         places = {name: _PlaceRuns() for name in PLACES}
-        sources: list[Source] = []
+        sources: list[IndexedFile] = []
         tagsets: dict[str, str] = {}
         size = 0
         with (folder / "types").open("wb") as type_stream, (folder / "flags").open("wb") as flag_stream:
@@ -113,7 +120,12 @@ def write_index(pieces: Iterable[Piece], path: Path, force: bool = False) -> Non
         for name, runs in places.items():
             runs.write(folder / name)
         np.save(folder / "texts", _text_starts(sources))
-        manifest = {"version": VERSION, "tagset": next(iter(tagsets)), "metadata": _metadata(sources)}
+        manifest = {
+            "version": VERSION,
+            "tagset": next(iter(tagsets)),
+            "metadata": _metadata(sources),
+            "fields": ATTRIBUTES + PLACES,
+        }
         (folder / MANIFEST).write_text(json.dumps(manifest | {"checksum": seal(manifest)}), "ascii")
 
 
@@ -185,7 +197,7 @@ def _write_tokens(folder: Path, tag_of_type: Array) -> None:
     (folder / "types").unlink()
 
 
-def _metadata(sources: list[Source]) -> dict[str, list[str]]:
+def _metadata(sources: list[IndexedFile]) -> dict[str, list[str]]:
     rows = [
         {key.lower(): value for key, value in metadata.extra.items()}
         | {

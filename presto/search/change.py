@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from presto.document import Array
+from presto.columns import Array
 from presto.errors import PrestoError
+from presto.formats.arrow import distinct
 from presto.progress import track
 from presto.search import measures
-from presto.search.arrow import distinct
 from presto.search.counting import Unit
 from presto.search.index import Index
 from presto.search.results import Result, constant

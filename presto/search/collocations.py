@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Array
+from presto.columns import Array
 from presto.errors import PrestoError
 from presto.search.counting import Unit
 from presto.search.index import Index, enclosing

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from presto.document import CORRECTED, FOREIGN, GLUED, NOTE, Array, spread
+from presto.columns import Array, spread
+from presto.document import CORRECTED, FOREIGN, GLUED, NOTE
 from presto.errors import PrestoError
 from presto.search import collocations
 from presto.search.counting import Unit
-from presto.search.index import Index, enclosing
+from presto.search.index import PLACES, Index, enclosing
 from presto.search.matching import Matches, find
 from presto.search.results import Result, printable
 from presto.search.subcorpus import Subcorpus, select
@@ -91,8 +92,7 @@ def _sources(index: Index, positions: Array) -> dict[str, Array]:
     return {
         **{name: np.array(index.metadata[name], object)[texts] for name in ("text", "author", "title")},
         "year": years(index)[texts],
-        "page": index.place("page", positions),
-        "line": index.place("line", positions),
+        **{name: index.place(name, positions) for name in PLACES},
     }
 
 
@@ -155,7 +155,7 @@ def passage(index: Index, position: int, sentences: int = 3) -> Passage:
 
 def citation(line: dict[str, Any], longest_title: int = 200) -> str:
     """Such as `Saulsaye, 1547, p. 12, l. 4`."""
-    places = [f"{name[0]}. {line[name]}" for name in ("page", "line") if line[name]]
+    places = [f"{name[0]}. {line[name]}" for name in PLACES if line[name]]
     title = line["title"][:longest_title] + "…" * (len(line["title"]) > longest_title)
     return ", ".join(str(piece) for piece in [title or line["text"], line["year"], *places] if piece)
 

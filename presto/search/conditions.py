@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from presto.document import Array, Column
+from presto.columns import Array, Column
 from presto.search.index import Index
 from presto.search.syntax import All, Any, Condition, Not, Test, Word
 from presto.search.vocabulary import untypeset

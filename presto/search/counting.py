@@ -5,7 +5,7 @@ import time
 import numpy as np
 import regex
 
-from presto.document import Array
+from presto.columns import Array
 from presto.errors import PrestoError
 from presto.search import TIMEOUT
 from presto.search.conditions import meeting

@@ -3,25 +3,29 @@
 import json
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from presto.document import Array, spread
+from presto.columns import Array, spread
 from presto.errors import InputError
+from presto.fields import Kind, names_of
 from presto.files import read_text
 from presto.search.vocabulary import Vocabulary
 
 VERSION = 1
 MANIFEST = "presto-index.json"
-ATTRIBUTES = ("form", "lemma", "pos", "morph", "norm")  # in the order of Analysis
-PLACES = ("page", "line")
+ATTRIBUTES = names_of(lambda field: field.indexed and field.kind is Kind.ANALYSIS)
+PLACES = names_of(lambda field: field.indexed and field.kind is Kind.LABEL)
+_UNLISTED = ("form", "lemma", "pos", "morph", "norm", "page", "line")  # the fields of a manifest that lists none
 
 # Bits added to those of Document.flags. The flags have one more cell than there are tokens, with both set.
 SENTENCE = 16  # the token starts a sentence
 BREAK = 32  # it starts a text, a note, or the text after a note: no match or context reaches across
 
 _LONG_LIST = 2000
+
+Value = TypeVar("Value")
 
 
 def seal(manifest: dict[str, Any]) -> int:
@@ -38,6 +42,15 @@ def own_files(folder: Path) -> list[str]:
     arrays = "types", "flags", "tags", "postings", "frequencies", "texts", "sentences", "breaks", *ATTRIBUTES, *PLACES
     names = [*(f"{name}.npy" for name in arrays), *(f"{name}.arrow" for name in ATTRIBUTES + PLACES)]
     return names + [MANIFEST] * (stored in (None, seal(manifest))) if (folder / MANIFEST).is_file() else []
+
+
+class _ByField(dict[str, Value]):
+    def __init__(self, path: Path, values: dict[str, Value]) -> None:
+        super().__init__(values)
+        self._path = path
+
+    def __missing__(self, name: str) -> Value:
+        raise InputError(self._path, f"this index was made without {name}; run `presto index` again")
 
 
 class Index:
@@ -65,9 +78,11 @@ class Index:
         self._first_posting = self.frequencies.cumsum(dtype=np.int32) - self.frequencies
         # Each of these three holds first tokens, then the number of tokens.
         self.texts, self.sentences, self.breaks = map(self._array, ("texts", "sentences", "breaks"))
-        self.vocabularies = {name: Vocabulary(self.path / f"{name}.arrow") for name in ATTRIBUTES + PLACES}
-        self.codes = {name: self._array(name) for name in ATTRIBUTES}  # of each type, in the vocabulary
-        self._places = {name: self._array(name) for name in PLACES}  # where each run starts, and its code
+        stored = manifest.get("fields", _UNLISTED)
+        self.vocabularies = _ByField(self.path, {name: Vocabulary(self.path / f"{name}.arrow") for name in stored})
+        # Of each type, in the vocabulary.
+        self.codes = _ByField(self.path, {name: self._array(name) for name in ATTRIBUTES if name in stored})
+        self._places = {name: self._array(name) for name in PLACES if name in stored}  # each run's start and code
         if not len(self.types) == len(self.tags) == len(self.postings) == len(self.flags) - 1 == self.texts[-1]:
             raise ValueError("its files differ in length")
 
@@ -94,7 +109,9 @@ class Index:
         return self.vocabularies[attribute].take(codes)[inverse]
 
     def place(self, name: str, positions: Array) -> Array:
-        """The page or the line of the tokens; empty where the source gives none."""
+        """One of PLACES, such as the page of the tokens; empty where the source gives none."""
+        if name not in self._places:
+            return np.full(len(positions), "", object)
         starts, codes = self._places[name]
         return self.vocabularies[name].take(codes[enclosing(starts, positions)])
 

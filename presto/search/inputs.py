@@ -1,35 +1,39 @@
 """Reading what is to be indexed: Parquet and tagged TEI as they stand, other texts tagged now."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from presto.errors import InputError
 from presto.folders import files_in
-from presto.formats import sheet
+from presto.formats import metadata_sheet
 from presto.formats.inputs import SUFFIXES
-from presto.pipeline import Pipeline, load
+from presto.pipeline import Pipeline, load_with
 from presto.progress import track
 from presto.search.build import Piece, reduce_document, write_index
-from presto.search.shards import read_shard
+from presto.search.from_parquet import read_pieces
+from presto.settings import TaggerSettings
 from presto.workers import Lost, in_parallel
 
 _SUFFIXES = (*SUFFIXES, ".parquet")
 
 
-class Tagging(NamedTuple):
-    """How to tag the inputs that are not tagged yet."""
+class _Reader:
+    """A worker loads its own pipeline, and only if it meets a text."""
 
-    model: str = "default"
-    tagset: str | None = None
-    rules: tuple[Path, ...] = ()
-    patches: tuple[Path, ...] = ()
+    def __init__(self, tagger: TaggerSettings) -> None:
+        self._tagger = tagger
 
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        return load_with(self._tagger)
 
-@cache
-def _pipeline(tagging: Tagging) -> Pipeline:
-    return load(tagging.model, tagging.tagset, rules=tagging.rules, patches=tagging.patches)
+    def __call__(self, path: Path) -> list[Piece] | InputError:
+        pipeline = None if _is_parquet(path) else self._pipeline
+        try:
+            return [reduce_document(pipeline.read_tagged(path))] if pipeline else read_pieces(path)
+        except InputError as error:
+            return error
 
 
 def _is_parquet(path: Path) -> bool:
@@ -49,20 +53,12 @@ def _files(inputs: Sequence[Path], output: Path) -> list[Path]:
     return list({file.resolve(): file for file in files}.values())
 
 
-def _read(path: Path, tagging: Tagging) -> list[Piece] | InputError:
-    pipeline = None if _is_parquet(path) else _pipeline(tagging)
-    try:
-        return [reduce_document(pipeline.read_tagged(path))] if pipeline else read_shard(path)
-    except InputError as error:
-        return error
-
-
 def index_files(
     inputs: Sequence[Path],
     output: Path,
     report: Callable[[InputError], None],
     *,
-    tagging: Tagging | None = None,
+    tagger: TaggerSettings | None = None,
     metadata: Path | None = None,
     jobs: int = 1,
     force: bool = False,
@@ -71,7 +67,7 @@ def index_files(
 
     Returns a complaint for each row of the `metadata` sheet that names no text.
     """
-    rows = sheet.read_sheet(metadata) if metadata else None
+    rows = metadata_sheet.read_sheet(metadata) if metadata else None
     files = _files(inputs, output)
     for kept in [*files, *filter(None, [metadata])]:
         if kept.resolve().is_relative_to(output.resolve()):
@@ -79,7 +75,7 @@ def index_files(
     names: list[str] = []
 
     def pieces() -> Iterator[Piece]:
-        reading = in_parallel(partial(_read, tagging=tagging or Tagging()), files, jobs)
+        reading = in_parallel(_Reader(tagger or TaggerSettings()), files, jobs)
         for read, path in zip(track(reading, "Indexing", len(files)), files, strict=True):
             if isinstance(read, InputError | Lost):
                 report(InputError(path, read.cause) if isinstance(read, Lost) else read)
@@ -87,8 +83,8 @@ def index_files(
             for source in (source for piece in read for source in piece.sources):
                 names.append(source.path)
                 if rows:
-                    sheet.apply(rows, source.path, source.texts)
+                    metadata_sheet.apply(rows, source.path, source.texts)
             yield from read
 
     write_index(pieces(), output, force)
-    return sheet.unused(rows, names) if rows else []
+    return metadata_sheet.unused(rows, names) if rows else []

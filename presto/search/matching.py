@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from presto.document import Array
+from presto.columns import Array
 from presto.errors import PrestoError
 from presto.search import TIMEOUT
 from presto.search.automaton import DEAD, START, Automaton, tokens_of

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from presto.document import Array
-from presto.search.arrow import distinct
+from presto.columns import Array
+from presto.formats.arrow import distinct
 
 MEASURES = ("log_likelihood", "t", "chi_square", "mi", "weighted_mi", "log_dice")
 

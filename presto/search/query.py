@@ -10,6 +10,8 @@ from typing import NoReturn, TypeVar
 import regex
 
 from presto.errors import PrestoError
+from presto.fields import FIELDS
+from presto.search.index import ATTRIBUTES
 from presto.search.syntax import All, Any, Choice, Condition, Not, Pattern, Repeat, Series, Test, Token, Word
 from presto.search.vocabulary import compile_pattern
 
@@ -17,12 +19,7 @@ MAX_LENGTH = 5000
 MAX_DEPTH = 20
 
 # CWB calls the form `word`; TXM names the tagger's columns after the language.
-_ATTRIBUTES = {name: name for name in ("form", "norm", "lemma", "pos", "morph")} | {
-    "word": "form",
-    "frlemma": "lemma",
-    "frpos": "pos",
-    "msd": "morph",
-}
+_ATTRIBUTES = {each: name for name in ATTRIBUTES for each in (name, FIELDS[name].names.get("cql", name))}
 _STRING = r"""(?s)"((?:[^"\\]|\\.|"")*)"|'((?:[^'\\]|\\.|'')*)'"""
 _WORD = r"-?\w[\w\p{M}'’ʼ-]*"
 _WITHIN = r"within\b"
@@ -174,7 +171,7 @@ class _Parser:
             return condition
         name = self.need(r"\w+", 'an attribute, as in [lemma="roi"]')
         if name[0].lower() not in _ATTRIBUTES:
-            self.fail(f"{name[0]} is not an attribute; use form, norm, lemma, pos or morph", name.start())
+            self.fail(f"{name[0]} is not an attribute; use {', '.join(ATTRIBUTES)}", name.start())
         operator = self.need("!?=", "= or !=")
         test = self.value(_ATTRIBUTES[name[0].lower()])
         return test if operator[0] == "=" else Not(test)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 import regex
 
-from presto.document import Array
+from presto.columns import Array
 from presto.errors import PrestoError
 from presto.formats.tables import as_text
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Array, spread
+from presto.columns import Array, spread
 from presto.search.automaton import openings
 from presto.search.index import Index, enclosing
 from presto.search.subcorpus import Subcorpus

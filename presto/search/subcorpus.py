@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import regex
 
-from presto.document import FOREIGN, NOTE, Array
+from presto.columns import Array
+from presto.document import FOREIGN, NOTE
 from presto.errors import PrestoError
+from presto.periods import EARLY_YEAR, period_of
 from presto.search import filters
 from presto.search.index import Index
 from presto.search.vocabulary import fold
@@ -19,7 +21,6 @@ _LEFT_OUT = {
     FOREIGN: "Foreign passages are left out.",
     NOTE | FOREIGN: "Notes and foreign passages are left out.",
 }
-_FIRST_YEAR = 1501  # slices start here, so that those of 25, 50 or 100 years line up with the centuries
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,8 @@ def select(index: Index, where: str | Iterable[str] = (), *, notes: bool, foreig
 
 @dataclass(frozen=True)
 class Partition:
-    column: str  # `column=part` is the filter that gives a part
     parts: dict[str, Subcorpus]
+    filters: dict[str, str]  # for each part, the one that gives it
     missing: int  # texts that have no value in the column
     remarks: list[str]
 
@@ -83,7 +84,7 @@ def partition(scope: Subcorpus, by: str | int) -> Partition:
     if years := regex.fullmatch(r"([0-9]{1,4})\s*(y|years?)?", by):
         if not (step := int(years[1])):
             raise PrestoError("a slice is at least one year long")
-        by, labels = "year", _slices(index.metadata["year"], step)
+        by, labels = "year", [year and period_of(int(year), step) for year in index.metadata["year"]]
     else:
         labels = index.metadata[filters.column_named(index.metadata, by)]
     # As in filters, Roman and roman are one value. It keeps its first spelling.
@@ -97,20 +98,12 @@ def partition(scope: Subcorpus, by: str | int) -> Partition:
     missing = int((present & (cells == "")).sum())
     remarks = [f"Texts left out for having no {lacking}: {missing:,}."] if missing else []
     parts = {name: replace(scope, texts=present & (cells == name)) for name in names}
-    return Partition(by, parts, missing, scope.remarks + remarks)
-
-
-def _slices(years: list[str], step: int) -> list[str]:
-    if step == 1:
-        return years
-    names = {"": ""}
-    # 1500 joins the first slice, as it joins the 16th century.
-    moved = {_FIRST_YEAR: _FIRST_YEAR - 1} if min(filter(None, years), key=int, default="") == "1500" else {}
-    for year in set(years) - {""}:
-        date = max(int(year), _FIRST_YEAR) if moved else int(year)
-        first = date - (date - _FIRST_YEAR) % step
-        names[year] = f"{moved.get(first, first)}-{first + step - 1}"
-    return [names[year] for year in years]
+    conditions = {name: f"{by}={name}" for name in names}
+    if years and step > 1 and (present & (np.array(index.metadata["year"]) == str(EARLY_YEAR))).any():
+        first = period_of(EARLY_YEAR, step)
+        conditions[first] = f"year={EARLY_YEAR}-{first.partition('-')[2]}"
+        remarks.append(f"{first} includes the year {EARLY_YEAR}.")
+    return Partition(parts, conditions, missing, scope.remarks + remarks)
 
 
 def _natural(name: str) -> str:

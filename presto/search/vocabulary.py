@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from presto.document import Array, Column
-from presto.search.arrow import from_integers, from_strings, to_numbers
+from presto.columns import Array, Column
+from presto.formats.arrow import from_integers, from_strings, to_numbers
 
 _MARKS = regex.compile(r"\p{Mn}+")
 _LITERAL_START = regex.compile(r"(?:[^\\.\[\](){}|?*+^$](?![?*{]))*")

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
-from presto.document import Array, Column
+from presto.columns import Array, Column
 from presto.errors import InputError
 from presto.files import read_text, write_text
 from presto.formats.tables import read_table
@@ -44,7 +44,7 @@ class Condition(NamedTuple):
         return f"{self.attribute}{1 if self.value == EDGE else len(self.value)}"
 
 
-class Rule(NamedTuple):
+class TagRule(NamedTuple):
     old: str
     new: str
     conditions: tuple[Condition, ...]
@@ -73,7 +73,7 @@ def _extractor(feature: str) -> Callable[[str], str]:
     return lambda form: _fold(form)[part]
 
 
-class Context:
+class TextFeatures:
     """A text's features as integers, with `REACH` cells of `EDGE` (code 0) around each sentence."""
 
     def __init__(self, forms: Column, sentences: Array, tags: Column) -> None:
@@ -96,7 +96,7 @@ class Context:
             self._features[name] = self.spread(Column(values, self.forms.codes), {EDGE: 0})
         return self._features[name]
 
-    def matches(self, rule: Rule) -> Array:
+    def matches(self, rule: TagRule) -> Array:
         found = self.cells if rule.old == ANY_TAG else np.flatnonzero(self.tags == self.tag_codes.get(rule.old, -1))
         for condition in rule.conditions:
             if not len(found):
@@ -107,11 +107,11 @@ class Context:
         return found
 
 
-def apply(rules: Sequence[Rule], forms: Column, sentences: Array, tags: Column) -> Column:
+def apply(rules: Sequence[TagRule], forms: Column, sentences: Array, tags: Column) -> Column:
     """The tags after each rule in turn. `tags.values` keep their codes; any new tag comes after them."""
     if not rules:
         return tags
-    context = Context(forms, sentences, tags)
+    context = TextFeatures(forms, sentences, tags)
     for rule in rules:
         context.tags[context.matches(rule)] = context.tag_codes.setdefault(rule.new, len(context.tag_codes))
     values = tags.values + [tag for tag in list(context.tag_codes)[1:] if tag not in tags.values]
@@ -137,7 +137,7 @@ def _parse_condition(text: str) -> Condition:
     return Condition(attribute, first, last, value)
 
 
-def read(path: Path, tags: Collection[str] | None = None) -> list[Rule]:
+def read(path: Path, tags: Collection[str] | None = None) -> list[TagRule]:
     """The rules in file order. Given the model's `tags`, a rule that names another tag is refused."""
     version = _VERSION_LINE.search(read_text(path))
     if version is None or int(version[1]) != VERSION:
@@ -145,8 +145,7 @@ def read(path: Path, tags: Collection[str] | None = None) -> list[Rule]:
         raise InputError(path, cause, 1)
     table = read_table(path, required=["from", "to", "when"], optional=["fixed", "broken", "example"])
     rules = []
-    for row, line in enumerate(table.lines):
-        cells = {name: column[row].strip() for name, column in table.columns.items()}
+    for line, cells in table.rows():
         if cells["from"].startswith("#"):
             continue
         try:
@@ -156,7 +155,7 @@ def read(path: Path, tags: Collection[str] | None = None) -> list[Rule]:
     return rules
 
 
-def _parse_rule(cells: dict[str, str], tags: Collection[str] | None) -> Rule:
+def _parse_rule(cells: dict[str, str], tags: Collection[str] | None) -> TagRule:
     old, new = cells["from"], cells["to"]
     if not old or not new or old == EDGE or new in (ANY_TAG, EDGE):
         raise ValueError("a rule needs a tag (or *) under 'from' and a tag under 'to'")
@@ -166,10 +165,10 @@ def _parse_rule(cells: dict[str, str], tags: Collection[str] | None) -> Rule:
             raise ValueError(f"'{tag}' is not one of the model's tags: {' '.join(tags)}")
     # The counts only inform the reader, so whatever else was typed there is no fault.
     fixed, broken = (int(n) if (n := cells.get(name, "")).isdecimal() else 0 for name in ("fixed", "broken"))
-    return Rule(old, new, conditions, fixed, broken, cells.get("example", ""))
+    return TagRule(old, new, conditions, fixed, broken, cells.get("example", ""))
 
 
-def write(rules: Sequence[Rule], path: Path) -> None:
+def write(rules: Sequence[TagRule], path: Path) -> None:
     lines = [f"# presto correction rules, format {VERSION}", "from\tto\twhen\tfixed\tbroken\texample"]
     for rule in rules:
         when = " ".join(map(str, rule.conditions))

@@ -1,41 +1,52 @@
-"""What the network sees of a word type: hashed features of its spelling, and what the lexicon offers for it."""
+"""What the network sees of a word type: hashed features of its spelling, and what the lexicon offers for it.
+
+Trained weights depend on every number here. tests/tagging/test_plain_versions.py says the same a word at a time.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Array
-from presto.lexicon.lookup import NUMERAL, Analyser, Candidates, capitalised
+from presto.columns import Array
+from presto.lexicon.lookup import NUMERAL, Analyser, Candidates
 from presto.lexicon.store import hashes
 from presto.tagging.inventory import Inventory
 from presto.tokenizer import code_points, is_word
 
-# Features that identify the word come first: training hides them at random.
+PREFIX_LETTERS, SUFFIX_LETTERS = 3, 4
 SLOTS = [
+    # These identify the word, and training hides them at random.
     "form",
-    "entry",
+    "entry",  # the best candidate's lemma, tag and morphology
     "lemma",
-    "best",
-    "second",
-    "tags",
-    "shape",
+    # These hold for many words.
+    "best",  # the best candidate's tag and morphology
+    "second",  # those of the best that has another tag
+    "tags",  # the set of likely ones
+    "shape",  # with how sure the lexicon is
     "prefix",
-    *(f"suffix{n}" for n in range(1, 5)),
+    *(f"suffix{letters}" for letters in range(1, SUFFIX_LETTERS + 1)),
 ]
 IDENTITY = 3
-LEVELS = 4  # how finely the lexicon's odds for each tag are told
+_SLOT = {name: column for column, name in enumerate(SLOTS)}
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_POWERS = np.full(64, _ODD).cumprod()
+# The lexicon offers each tag at a level: LEVELS for the best, one less for each 2.5 of score behind it, at least 1.
+LEVELS, LEVELS_A_POINT = 4, 0.4
+FEATURE_LEVEL = LEVELS // 2  # at which it offers each feature of a candidate above level 1
+# Bands of the best candidate's cost and score.
+COST_BANDS = np.array([0.01, 2.0, 4.0, 6.0])
+SCORE_BANDS = np.array([-6.0, -3.0, -1.0, 1.0, 4.0])
+SHAPES = 64  # more than `shape` gives
+
+# A string's key is a polynomial in this odd number. It is then salted by its slot, and mixed.
+BASE = np.uint64(0x9E3779B97F4A7C15)
+_POWERS = np.full(64, BASE).cumprod()
 _SALTS = _POWERS[-len(SLOTS) :]
-_COST_STEPS = np.array([0.01, 2.0, 4.0, 6.0])
-_SCORE_STEPS = np.array([-6.0, -3.0, -1.0, 1.0, 4.0])
+_NO_SECOND = np.uint64(1)
 
 
-class Types(NamedTuple):
-    folded: list[str]
-    candidates: Candidates
+class Features(NamedTuple):
     keys: Array  # uint32, a column for each slot
     offers: Array  # uint8, 0 to LEVELS: see Inventory.offers
 
@@ -46,75 +57,102 @@ def morph_table(inflections: Sequence[tuple[str, str]], features: Sequence[str])
     return np.array(rows, np.float32)
 
 
-def _spelling(folded: Sequence[str], keys: Array) -> None:
-    points = code_points("\n" + "\n".join(folded) + "\n").astype(np.uint64)
-    points[(points >= ord("0")) & (points <= ord("9"))] = ord("0")
-    edges = (points == ord("\n")).nonzero()[0]
-    starts, ends = edges[:-1], edges[1:]
-    place = np.arange(len(points) - 1) - starts.repeat(ends - starts)
-    keys[:, 0] = np.add.reduceat(points[:-1] * _POWERS.take(place, mode="wrap"), starts)
-    prefix = points.take(np.minimum(starts[:, None] + np.arange(1, 4), ends[:, None]))
-    keys[:, SLOTS.index("prefix")] = prefix @ _POWERS[:3]
-    suffix = points.take(np.maximum(ends[:, None] - np.arange(1, 5), starts[:, None]))
-    keys[:, -4:] = (suffix * _POWERS[:4]).cumsum(1)
-
-
-def _shape(form: str, folded: str) -> int:
+def shape(form: str, folded: str) -> int:
+    """1 for a mark. For a word: its case, then its hyphens, whether it is a numeral, and whether it is Greek."""
     if not is_word(form):
         return 1
     case = 0 if form.islower() else 2 if form.isupper() and len(form) > 1 else 1
     kind = 0 if folded.isalpha() else 1 if folded[0] == "-" else 2 if "-" in folded else 3
-    return 2 + case + 3 * kind + 12 * (NUMERAL.fullmatch(folded) is not None) + 24 * (folded > "ɐ")
+    is_numeral, is_past_latin = NUMERAL.fullmatch(folded) is not None, folded > "ɐ"
+    return 2 + case + 3 * kind + 12 * is_numeral + 24 * is_past_latin
+
+
+def _fill_spelling(keys: Array, folded: Sequence[str]) -> None:
+    """All digits count as one. A line end stands before each word, and for the letters that a short word lacks."""
+    points = code_points("\n" + "\n".join(folded) + "\n").astype(np.uint64)
+    points[(points >= ord("0")) & (points <= ord("9"))] = ord("0")
+    edges = (points == ord("\n")).nonzero()[0]
+    starts, ends = edges[:-1], edges[1:]
+    place_in_word = np.arange(len(points) - 1) - starts.repeat(ends - starts)
+    keys[:, _SLOT["form"]] = np.add.reduceat(points[:-1] * _POWERS.take(place_in_word, mode="wrap"), starts)
+    first_letters = points.take(np.minimum(starts[:, None] + np.arange(1, PREFIX_LETTERS + 1), ends[:, None]))
+    keys[:, _SLOT["prefix"]] = first_letters @ _POWERS[:PREFIX_LETTERS]
+    last_letters = points.take(np.maximum(ends[:, None] - np.arange(1, SUFFIX_LETTERS + 1), starts[:, None]))
+    keys[:, _SLOT["suffix1"] :] = (last_letters * _POWERS[:SUFFIX_LETTERS]).cumsum(1)
+
+
+def _mixed(keys: Array) -> Array:
+    salted = (keys + _SALTS) * BASE
+    return ((salted ^ salted >> np.uint64(29)) * BASE >> np.uint64(32)).astype(np.uint32)
+
+
+class _Offered(NamedTuple):
+    """A batch's candidates, as the features see them."""
+
+    words: Array  # those that have any
+    best: Array  # the first candidate of each of these
+    inflection: Array  # of each candidate, as are the rest
+    category: Array
+    level: Array
 
 
 class Describer:
     def __init__(self, analyser: Analyser, inventory: Inventory) -> None:
         self.analyser, self.inventory = analyser, inventory
         inflections = analyser.lexicon.inflections
-        self.morph = morph_table(inflections, inventory.features)
         # A patch may use a tag that is newer than the network, to which it is then the commonest.
         categories = {pos: number for number, pos in enumerate(inventory.categories)}
         self._category = np.array([categories.get(pos, 0) for pos, _ in inflections])
         self._hashes = hashes(map(" ".join, inflections)).astype(np.uint64)
-        bits = (self.morph.astype(np.uint64) << np.arange(self.morph.shape[1], dtype=np.uint64)).sum(1)
-        not_verbs = np.array([pos != "VERcjg" for pos, _ in inflections], np.uint64)
-        self._morph_bits = bits << not_verbs * np.uint64(self.morph.shape[1])
+        # A bit for each feature of a finite verb, then one for each feature of any other word.
+        count = len(inventory.features)
+        bits = (
+            morph_table(inflections, inventory.features).astype(np.uint64) << np.arange(count, dtype=np.uint64)
+        ).sum(1)
+        self._feature_bits = bits << np.array([0 if pos == "VERcjg" else count for pos, _ in inflections], np.uint64)
 
-    def describe(self, forms: Sequence[str]) -> Types:
-        """For at most `lookup.BATCH` forms, none empty."""
-        analyser, lexicon = self.analyser, self.analyser.lexicon
-        folded = analyser.fold(forms)
-        found = analyser.candidates(folded, capitalised(forms))
+    def describe(self, forms: Sequence[str], folded: Sequence[str], found: Candidates) -> Features:
+        """For one of `Analyser.batches`."""
         keys = np.zeros((len(forms), len(SLOTS)), np.uint64)
+        offers = np.zeros((len(forms), self.inventory.offers), np.uint8)
+        _fill_spelling(keys, folded)
+        keys[:, _SLOT["shape"]] = np.fromiter(map(shape, forms, folded), np.int64, len(forms))
+        if len(found.entry):
+            offered = self._offered(found)
+            self._fill_offers(offers, found, offered)
+            self._fill_candidates(keys, found, offered)
+        return Features(_mixed(keys), offers)
+
+    def _offered(self, found: Candidates) -> _Offered:
+        words = found.exist().nonzero()[0]
+        inflection = self.analyser.lexicon.inflection.take(found.entry)
+        behind = found.score.take(found.starts.take(found.word)) - found.score
+        level = np.maximum(LEVELS - (behind * LEVELS_A_POINT).astype(np.int8), 1).astype(np.uint8)
+        return _Offered(words, found.starts.take(words), inflection, self._category.take(inflection), level)
+
+    def _fill_offers(self, offers: Array, found: Candidates, offered: _Offered) -> None:
         categories, width = len(self.inventory.categories), self.inventory.offers
-        offers = np.zeros((len(forms), width), np.uint8)
-        _spelling(folded, keys)
-        shape = np.fromiter(map(_shape, forms, folded), np.int64, len(forms))
+        np.maximum.at(offers.reshape(-1), found.word * width + offered.category, offered.level)
+        likely_bits = self._feature_bits.take(offered.inflection) * (offered.level > 1)
+        bits = np.bitwise_or.reduceat(likely_bits, offered.best).astype("<u8")
+        features = np.unpackbits(bits.view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
+        offers[offered.words, categories:] = features[:, : width - categories] * FEATURE_LEVEL
 
-        known = (found.starts[1:] > found.starts[:-1]).nonzero()[0]
-        if len(known):
-            best = found.starts.take(known)
-            entry, inflection = found.entry.take(best), lexicon.inflection.take(found.entry)
-            tag = self._category.take(inflection)
-            behind = found.score.take(found.starts.take(found.word)) - found.score
-            level = np.maximum(LEVELS - (behind * 0.4).astype(np.int8), 1).astype(np.uint8)
-            np.maximum.at(offers.reshape(-1), found.word * width + tag, level)
-            likely = level > 1
-            bits = np.bitwise_or.reduceat(self._morph_bits.take(inflection) * likely, best).astype("<u8")
-            features = np.unpackbits(bits.view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
-            offers[known, categories:] = features[:, : width - categories] * (LEVELS // 2)
+    def _fill_candidates(self, keys: Array, found: Candidates, offered: _Offered) -> None:
+        lexicon, (words, best, inflection, category, level) = self.analyser.lexicon, offered
+        lemma = lexicon.lemma_hashes.take(lexicon.lemma.take(found.entry.take(best)))
+        kind = self._hashes.take(inflection)
+        keys[words, _SLOT["entry"]] = kind.take(best) << np.uint64(32) | lemma
+        keys[words, _SLOT["lemma"]] = lemma
+        keys[words, _SLOT["best"]] = kind.take(best)
 
-            others = np.where(tag != tag.take(found.starts.take(found.word)), np.arange(len(tag)), len(tag))
-            second = np.minimum.reduceat(others, best)
-            lemma, kind = lexicon.lemma_hashes.take(lexicon.lemma.take(entry)), self._hashes.take(inflection)
-            keys[known, 1] = kind.take(best) << np.uint64(32) | lemma
-            keys[known, 2] = lemma
-            keys[known, 3] = kind.take(best)
-            keys[known, 4] = np.append(kind, np.uint64(1)).take(second)
-            keys[known, 5] = np.bitwise_or.reduceat(likely.astype(np.uint64) << tag.astype(np.uint64), best)
-            doubt = _COST_STEPS.searchsorted(found.cost.take(best))
-            shape[known] += 64 * (1 + doubt + 5 * _SCORE_STEPS.searchsorted(found.score.take(best)))
-        keys[:, SLOTS.index("shape")] = shape
-        mixed = (keys + _SALTS) * _ODD
-        mixed = (mixed ^ mixed >> np.uint64(29)) * _ODD
-        return Types(folded, found, (mixed >> np.uint64(32)).astype(np.uint32), offers)
+        has_another_tag = category != category.take(found.starts.take(found.word))
+        second = np.minimum.reduceat(np.where(has_another_tag, np.arange(len(kind)), len(kind)), best)
+        keys[words, _SLOT["second"]] = np.append(kind, _NO_SECOND).take(second)
+        tag_bits = (level > 1).astype(np.uint64) << category.astype(np.uint64)
+        keys[words, _SLOT["tags"]] = np.bitwise_or.reduceat(tag_bits, best)
+
+        cost_band = COST_BANDS.searchsorted(found.cost.take(best))
+        score_band = SCORE_BANDS.searchsorted(found.score.take(best))
+        sureness = 1 + cost_band + (len(COST_BANDS) + 1) * score_band
+        keys[words, _SLOT["shape"]] += (SHAPES * sureness).astype(np.uint64)

@@ -1,50 +1,98 @@
-"""Puts what people say of a token, as its editor or its corrector, over what the tagger made of it."""
+"""The stage that puts what people say of a token, as its editor or its corrector, over what the tagger made of it."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from presto import tagset
-from presto.document import CORRECTED, Analysis, Document, Given
+from presto.analyses import Given
+from presto.columns import Column
+from presto.document import CORRECTED, Document
+from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared, names_of
+from presto.tagging.draft import Draft
+
+_SHARED = names_of(lambda field: field.correctable and is_shared(field))
+_OWN = names_of(lambda field: field.correctable and not is_shared(field))
+_UNIVERSAL = "universal"  # in place of a tagset: the UD counterpart, which cannot hold any other tag
 
 
-def overrule(document: Document, given: Mapping[int, Given]) -> None:
-    @cache
+def respect_people(draft: Draft) -> None:
+    _overrule_analyses(draft.document, draft.document.given)
+
+
+def overrule(document: Document, given: Mapping[int, Sequence[Given]]) -> None:
+    """For a document that has been through the cascade."""
+    _overrule_analyses(document, given)
+    overrule_own_fields(document, given)
+
+
+def _overrule_analyses(document: Document, given: Mapping[int, Sequence[Given]]) -> None:
+    if not given:
+        return
+    table, known = document.analyses, dict[object, int]()
+
     def row_for(row: int, said: Given, target: str, verbatim: bool) -> int:
-        return document.analyses.add(overruled(document.analyses.rows[row], said, target, verbatim))
+        if (key := (row, target, said.origin, *said.values.items())) not in known:
+            known[key] = table.add(overruled(table.rows[row], said, target, verbatim))
+        return known[key]
 
-    analysis, universal = document.tagged(), document.universal
-    for token, said in given.items():
+    analysis = document.tagged().copy()
+    universal = None if document.universal is None else document.universal.copy()
+    statements = [(token, said) for token, each in given.items() for said in each]
+    for token, said in statements:
         # An editor's tag stays in the TEI whatever its tagset, so the other outputs show it too.
         analysis[token] = row_for(analysis[token], said, document.tagset, said.origin == "editor")
         if universal is not None:
-            universal[token] = row_for(universal[token], said, "universal", False)
-        if said.pos and document.confidence is not None:
-            document.confidence[token] = 1
-        if document.analyses.rows[analysis[token]].origin == "corrected":
-            document.flags[token] |= CORRECTED
+            universal[token] = row_for(universal[token], said, _UNIVERSAL, False)
+    document.set_analyses(table, analysis, universal)
+    document.mark(CORRECTED, np.array([at for at in given if table.rows[analysis[at]].origin == "corrected"], int))
+    if document.confidence is not None:
+        confidence = document.confidence.copy()
+        confidence[[token for token, said in statements if said.values.get("pos")]] = 1
+        document.fill("confidence", confidence)
+
+
+def overrule_own_fields(document: Document, given: Mapping[int, Sequence[Given]]) -> None:
+    """The fields that are in no analysis."""
+    for name in _OWN:
+        if values := {at: said.values[name] for at, each in given.items() for said in each if name in said.values}:
+            _overrule_own(document, name, values)
+
+
+def _overrule_own(document: Document, name: str, values: Mapping[int, str]) -> None:
+    if FIELDS[name].kind is not Kind.LINK:
+        cells = document.column(name).tolist()
+        document.fill_from(name, Column.of(values.get(token, cell) for token, cell in enumerate(cells)))
+        return
+    links = document.array(name).copy() if name in document.fields else np.full(len(document), NO_LINK, np.int32)
+    for token, distance in values.items():
+        links[token] = token + int(distance) if distance and 0 <= token + int(distance) < len(document) else NO_LINK
+    document.fill(name, links)
 
 
 def overruled(row: Analysis, said: Given, target: str, verbatim: bool) -> Analysis:
-    """`target` is a tagset, or "universal" for the UD counterpart, which cannot hold any other tag."""
-    lemma, pos, morph = said.lemma or row.lemma, row.pos, row.morph
-    name = "ud" if target == "universal" else target
-    if name == "ud" and said.upos:
-        said = said._replace(pos=said.upos)
-    source = tagset.detect([said.pos]) if said.pos else name
-    if said.pos and said.pos != row.pos:
-        tags = tagset.equivalents(said.pos, lemma, source, name)
+    """`target` is the tagset of `row`. With `verbatim`, a tag or a morphology of another tagset is not converted."""
+    values, name = said.values, "ud" if target == _UNIVERSAL else target
+    result = row._replace(**{field: values[field] for field in _SHARED if values.get(field)})
+    tag = (name == "ud" and values.get("upos")) or values.get("pos", "")
+    source = tagset.detect([tag]) if tag else name
+    pos, morph = row.pos, row.morph
+    if tag and tag != row.pos:
+        tags = tagset.equivalents(tag, result.lemma, source, name)
         if "AUX" in tags and source != "ud":
             tags += ("VERB",)  # only the context tells them apart, so the tagger's choice stands
-        if row.pos not in tags and (tags or target != "universal"):
-            pos, morph = next(iter(tags), said.pos), ""  # the morphology went with the former tag
-        pos = said.pos if verbatim else pos
-    if said.morph is not None:
-        finest = next(iter(tagset.equivalents(said.pos or pos, lemma, source, "cattex")), "")
-        morph = said.morph if verbatim else _morph(said.morph, morph, name == "ud", (finest, lemma, pos))
-    origin = said.origin if said.lemma or said.origin == "corrected" else row.origin
-    result = Analysis(row.form, lemma, pos, morph, said.norm or row.norm, origin)
+        if row.pos not in tags and (tags or target != _UNIVERSAL):
+            pos, morph = next(iter(tags), tag), ""  # the morphology went with the former tag
+        pos = tag if verbatim else pos
+    if "morph" in values:
+        finest = next(iter(tagset.equivalents(tag or pos, result.lemma, source, "cattex")), "")
+        converted = _morph(values["morph"], morph, name == "ud", (finest, result.lemma, pos))
+        morph = values["morph"] if verbatim else converted
+    result = result._replace(pos=pos, morph=morph)
+    if said.origin != "corrected":
+        return result._replace(origin=said.origin) if values.get("lemma") else result
     # A lemma or a tag that was only taken out is no correction.
-    return row if said.origin == "corrected" and not (said.lemma and said.pos) and result[:5] == row[:5] else result
+    return row if result == row and not (values.get("lemma") and tag) else result._replace(origin=said.origin)
 
 
 def _morph(said: str, own: str, ud: bool, word: tuple[str, str, str]) -> str:
@@ -57,4 +105,4 @@ def _morph(said: str, own: str, ud: bool, word: tuple[str, str, str]) -> str:
         return said
     if tagset.features("", ours, "") == tagset.features("", tagset.from_features(own), ""):
         return own
-    return tagset.features(cattex, ours, lemma, pos) if ud else ours
+    return tagset.features(cattex if cattex in tagset.CATTEX else "", ours, lemma, pos) if ud else ours

@@ -9,20 +9,21 @@ from presto.lexicon.alphabet import encode
 from presto.lexicon.engine import Engine
 from presto.lexicon.rules import Rule
 from presto.lexicon.store import Entry
+from presto.resources import listed
 
-OPEN_CLASSES = ("NOMcom", "ADJqua", "VERcjg", "VERinf", "VERppe", "VERppa", "ADVgen")
+OPEN_CLASSES = listed("open_classes")
 _LONGEST_ENDING = 7
 _SHORTEST_NEAR = 8  # shorter lemmas that differ by a letter are usually different words
 
-Change = tuple[int, str, str]  # letters to cut, letters to add, and the form's morphology
-Endings = dict[str, dict[str, Change]]  # by tag, then by ending
+Deinflection = tuple[int, str, str]  # letters to cut, letters to add, and the form's morphology
+Endings = dict[str, dict[str, Deinflection]]  # by tag, then by ending
 
 
 def learn_endings(entries: Iterable[Entry]) -> Endings:
     """The commonest change for each ending, where it differs from that of the next shorter ending."""
     from rapidfuzz.distance import Prefix
 
-    counts: dict[tuple[str, str], Counter[Change]] = defaultdict(Counter)
+    counts: dict[tuple[str, str], Counter[Deinflection]] = defaultdict(Counter)
     for form, lemma, pos, morph, *_ in entries:
         if pos in OPEN_CLASSES:
             stem = Prefix.similarity(form, lemma)
@@ -41,7 +42,7 @@ def learn_endings(entries: Iterable[Entry]) -> Endings:
     return endings
 
 
-def _change(endings: dict[str, Change], form: str) -> Change:
+def _change(endings: dict[str, Deinflection], form: str) -> Deinflection:
     for start in range(max(len(form) - _LONGEST_ENDING, 0), len(form) + 1):
         if change := endings.get(form[start:]):
             return change

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from presto.document import Array
+from presto.columns import Array
 from presto.lexicon.lookup import NUMERAL, Analyser
+from presto.resources import listed
 from presto.tagging.guesser import OPEN_CLASSES, Guesser
 from presto.tagging.model import Model
 from presto.tokenizer import is_word
 
-_NUMBERS = ("DETcar", "ADJcar", "PROcar", "ADJord", "PROord")
-_INFLECTED_ALIKE = {"NOMcom", "ADJqua", "ADJord", "ADJind", "PROper", "PROimp", *_NUMBERS}
+_NUMBERS = listed("number_tags")
+_INFLECTED_ALIKE = {*listed("inflected_alike"), *_NUMBERS}
 _WORD_START = re.compile(r"(?<![^\W\d_])[^\W\d_]")
 
 
@@ -31,7 +32,7 @@ def recased(word: str, form: str) -> str:
     return _WORD_START.sub(lambda start: start[0].upper() if next(capitals, False) else start[0], word)
 
 
-class Words(NamedTuple):
+class Lemmatised(NamedTuple):
     lemmas: list[str]
     morphs: list[str]
     norms: list[str]
@@ -56,12 +57,12 @@ class Lemmatiser:
 
     def from_entries(
         self, forms: Sequence[str], folded: Sequence[str], tags: Sequence[str], entries: Array, paths: Array
-    ) -> Words:
+    ) -> Lemmatised:
         """In CATTEX: `tags` are the chosen ones, which an entry's may differ from."""
         analyser, lexicon = self._analyser, self._analyser.lexicon
         inflections = list(map(lexicon.inflections.__getitem__, lexicon.inflection.take(entries).tolist()))
         moderns = analyser.moderns(entries, paths)
-        words = Words(
+        words = Lemmatised(
             list(map(lexicon.lemmas.__getitem__, lexicon.lemma.take(entries).tolist())),
             [morph for _, morph in inflections],
             moderns,
@@ -81,7 +82,7 @@ class Lemmatiser:
             words.origins[place] = "patch"
         return self._finished(words, forms, folded, tags)
 
-    def guessed(self, forms: Sequence[str], folded: Sequence[str], tags: Sequence[str]) -> Words:
+    def guessed(self, forms: Sequence[str], folded: Sequence[str], tags: Sequence[str]) -> Lemmatised:
         """For forms that the lexicon does not have with their tag."""
         rows = []
         for form, key, tag, modern in zip(forms, folded, tags, self._guesser.modernise(folded, tags), strict=True):
@@ -98,9 +99,11 @@ class Lemmatiser:
             else:
                 lemma, morph = self._guesser.lemma(modern, tag) if tag in OPEN_CLASSES else (modern, "")
                 rows.append((lemma, morph, modern, "guess"))
-        return self._finished(Words(*map(list, zip(*rows, strict=True))), forms, folded, tags)
+        return self._finished(Lemmatised(*map(list, zip(*rows, strict=True))), forms, folded, tags)
 
-    def _finished(self, words: Words, forms: Sequence[str], folded: Sequence[str], tags: Sequence[str]) -> Words:
+    def _finished(
+        self, words: Lemmatised, forms: Sequence[str], folded: Sequence[str], tags: Sequence[str]
+    ) -> Lemmatised:
         """With the corpora's answer where it is not the lexicon's, and the forms' capitals."""
         lemmas, _, moderns, origins = words
         known_forms, known_lemmas = self._remembered

@@ -10,18 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from safetensors import SafetensorError
 
-from presto.document import Analysis, Array
+from presto.columns import Array
 from presto.errors import InputError
+from presto.fields import Analysis
 from presto.files import SHIPPED_MODEL, read_bytes, read_text, write_text
 from presto.lexicon.store import Lexicon
 from presto.outputs import checksum, is_unchanged, whole_folder
 from presto.tagging import corrections
 from presto.tagging.guesser import Endings
 from presto.tagging.inventory import FORMAT_1, Inventory
+from presto.tagging.manifest import MANIFEST
 from presto.tagging.network import Network
 
 FORMAT = 2
-MANIFEST = "manifest.json"
 TREETAGGER = "treetagger.par"
 
 
@@ -48,7 +49,7 @@ class Model:
     lemmas: Overrides = field(default_factory=dict)
     norms: Overrides = field(default_factory=dict)
     phrases: dict[str, str] = field(default_factory=dict)  # words in a row, and their modern spelling together
-    corrections: list[corrections.Rule] = field(default_factory=list)
+    tag_rules: list[corrections.TagRule] = field(default_factory=list)
     seen: Array = field(default_factory=lambda: np.zeros(0, np.uint32))  # see training.overlap
     treetagger: Path | None = None  # its parameter file
     about: dict[str, Any] = field(default_factory=dict)  # data, seed, scores, licences
@@ -72,7 +73,7 @@ class Model:
         if self.treetagger:
             (folder / TREETAGGER).write_bytes(read_bytes(self.treetagger))
         (folder / "seen.u32").write_bytes(self.seen.astype("<u4").tobytes())
-        corrections.write(self.corrections, folder / "corrections.tsv")
+        corrections.write(self.tag_rules, folder / "corrections.tsv")
         tables = {
             "labels": self.labels,
             "universal": self.universal,

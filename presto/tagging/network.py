@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file, save
 
-from presto.document import Array
+from presto.columns import Array
 from presto.files import atomic
 from presto.tagging.inventory import Inventory
 

@@ -6,24 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Analysis, Document
+from presto.document import Document
+from presto.fields import Analysis
 from presto.formats.plain import without_controls
+from presto.resources import listed
 from presto.tagging.lemmas import recased
 from presto.tokenizer import tokenize
 
-_SUBJECTS = {"je", "j'", "tu", "il", "ils", "elle", "elles", "on", "nous", "vous", "ce", "c'"}
-_OBJECTS = {"moi", "toi", "nous", "vous", "le", "la", "les", "lui", "leur", "en", "y"}
-_BEFORE_VERB = _OBJECTS - {"moi", "toi", "nous", "vous"} | {
-    "ne",
-    "n'",
-    "me",
-    "m'",
-    "te",
-    "t'",
-    "se",
-    "s'",
-    "l'",
-}
+_SUBJECTS = set(listed("subject_pronouns"))
+_OBJECTS = set(listed("pronouns_after_imperative"))
+_BEFORE_VERB = set(listed("between_subject_and_verb"))
 
 
 class Spaced(NamedTuple):

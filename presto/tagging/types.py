@@ -1,69 +1,48 @@
-"""What is worked out once for each word type and kept: its candidates and its part of the first layer."""
+"""What is worked out once for each word type and kept: its folded form, and its candidates in the lexicon."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 
-from presto.document import Array
-from presto.lexicon.lookup import BATCH
-from presto.tagging.features import Describer
-from presto.tagging.network import Network
+from presto import resources
+from presto.columns import Array, Growing
+from presto.lexicon.lookup import Analyser, Candidates
 from presto.tokenizer import is_word
 
-# The tag that a form falls back on: the first for a word, the last for a mark that is not listed.
-SIGNS = {
-    "NOMcom": "",
-    "PONfrt": ".!?…",
-    "PONfbl": ",;:-–—―/",
-    "PONpga": "([{«“‹„",
-    "PONpdr": ")]}»”›",
-    "PONpxx": "",
-}
+# The tag that a type falls back on: the first for a word, the last for a mark that is not listed.
+SIGN_TAGS = ("NOMcom", *(tag for tag, *_ in resources.groups("marks")), "PONpxx")
+
+Listener = Callable[[Sequence[str], list[str], Candidates], None]  # of a batch of forms, folded too
+
+
+@cache
+def _tags_of_marks() -> dict[str, str]:
+    return {mark: tag for tag, *marks in resources.groups("marks") for mark in marks}
 
 
 def sign_tag(form: str) -> str:
-    return next((tag for tag, marks in SIGNS.items() if form[0] in marks), "PONpxx")
+    return _tags_of_marks().get(form[0], SIGN_TAGS[-1])
 
 
-class Growing:
-    """An array that rows are appended to."""
-
-    def __init__(self, dtype: Any, *row_shape: int, room: int = 1024) -> None:
-        self._room = np.empty((room, *row_shape), dtype)
-        self.array = self._room[:0]
-
-    def __len__(self) -> int:
-        return len(self.array)
-
-    def grow(self, rows: int) -> Array:
-        """Adds rows and gives them, to be filled."""
-        size = len(self.array)
-        if size + rows > len(self._room):
-            self._room = np.empty((2 * (size + rows), *self._room.shape[1:]), self._room.dtype)
-            self._room[:size] = self.array
-        self.array = self._room[: size + rows]
-        return self.array[size:]
-
-    def append(self, rows: Array) -> None:
-        self.grow(len(rows))[:] = rows
+def with_boundaries(types: Array, sentences: Array) -> Array:
+    return np.insert(types, sentences[1:], 0)
 
 
 class KnownTypes:
     """Type 0 is the boundary between sentences."""
 
-    def __init__(self, describer: Describer, network: Network) -> None:
-        self._describer, self._network = describer, network
+    def __init__(self, analyser: Analyser) -> None:
+        self.analyser = analyser
+        self.listeners: list[Listener] = []  # others that keep something for each type
         self._index: dict[str, int] = {}
         self.forms, self.folded = [""], [""]
-        # Room that is never written costs nothing, and spares a large corpus the copying.
-        self.first_layer = Growing(np.int16, network.width, room=1 << 20)
-        self.first_layer.append(network.boundary())
         self.starts = Growing(np.int64)  # of each type's candidates, then of the next type's
-        self.starts.append(np.zeros(2))
-        self.sign = Growing(np.uint8)  # an index into SIGNS
-        self.sign.append(np.zeros(1))
+        self.starts.pad(2, 0)
+        self.sign = Growing(np.uint8)  # an index into SIGN_TAGS
+        self.sign.pad(1, 0)
+        # For each candidate: see lookup.Candidates.
         self.entry, self.path = Growing(np.int32), Growing(np.int64)
         self.cost, self.score = Growing(np.float32), Growing(np.float32)
 
@@ -75,22 +54,27 @@ class KnownTypes:
         numbers = np.fromiter(map(self._index.get, forms, repeat(0)), np.int32, len(forms))
         missing = (numbers == 0).nonzero()[0]
         numbers[missing] = np.arange(len(self), len(self) + len(missing))
-        new = list(map(forms.__getitem__, missing.tolist()))
-        for start in range(0, len(new), BATCH):
-            self._add(new[start : start + BATCH])
+        for batch in self.analyser.batches(list(map(forms.__getitem__, missing.tolist()))):
+            self._add(*batch)
         return numbers
 
-    def _add(self, forms: list[str]) -> None:
-        folded, found, keys, offers = self._describer.describe(forms)
-        self.first_layer.append(self._network.first_layer(keys, offers))
+    def entries(self, number: int) -> Array:
+        """Of one type's candidates, the likeliest first."""
+        return self.entry.array[self.starts.array[number] : self.starts.array[number + 1]]
+
+    def _add(self, forms: Sequence[str], folded: list[str], found: Candidates) -> None:
+        for listener in self.listeners:
+            listener(forms, folded, found)
         self.starts.append(found.starts[1:] + len(self.entry))
-        for name in ("entry", "path", "cost", "score"):
-            getattr(self, name).append(getattr(found, name))
-        signs = self.sign.grow(len(forms))
-        signs[:] = 0
-        for unknown in (found.starts[1:] == found.starts[:-1]).nonzero()[0].tolist():
+        self.entry.append(found.entry)
+        self.path.append(found.path)
+        self.cost.append(found.cost)
+        self.score.append(found.score)
+        signs = np.zeros(len(forms), np.uint8)
+        for unknown in (~found.exist()).nonzero()[0].tolist():
             if not is_word(forms[unknown]):
-                signs[unknown] = list(SIGNS).index(sign_tag(forms[unknown]))
+                signs[unknown] = SIGN_TAGS.index(sign_tag(forms[unknown]))
+        self.sign.append(signs)
         self._index.update(zip(forms, range(len(self), len(self) + len(forms)), strict=True))
         self.forms += forms
         self.folded += folded

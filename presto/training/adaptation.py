@@ -7,17 +7,18 @@ import numpy as np
 import torch
 from torch import nn
 
-from presto.document import Analysis, Document
+from presto.document import Document
+from presto.fields import Analysis
 from presto.pipeline import Pipeline
 from presto.tagging.features import Describer
 from presto.tagging.inventory import CURRENT
 from presto.tagging.model import Model, open_model
 from presto.tagging.network import MAIN, UNIVERSAL, Network
 from presto.training import labels as linking
-from presto.training.descent import Schedule, descend, opinions
-from presto.training.examples import MORPH, Stream, Vocabulary, stream
-from presto.training.layers import Student, kept_keys
-from presto.training.tune import Range, Settings
+from presto.training.networks.examples import MORPH, Stream, TrainingTypes, stream
+from presto.training.networks.layers import Student, kept_keys
+from presto.training.networks.loop import Schedule, predict, train_network
+from presto.training.tune import Hyperparameters, Range
 
 FROM_NOTHING = {
     "epochs": Range(4, 40, 10, log=True),
@@ -40,7 +41,7 @@ _MIN_STEPS, _MAX_STEPS = 40, 12_000
 _FIRST_STEPS = 240  # a new network needs these on top of its epochs, however small the gold
 
 
-def _targets(tokens: Stream, gold: Document, model: Model, vocabulary: Vocabulary) -> None:
+def _targets(tokens: Stream, gold: Document, model: Model, vocabulary: TrainingTypes) -> None:
     """A tag with several labels allows those whose category has the gold's lemma in the lexicon."""
     names = {label: " ".join(label) for label in model.labels}
 
@@ -87,12 +88,12 @@ def _continued(base: Model, model: Model, keys: np.ndarray) -> Student:
 
 
 def fit_network(
-    gold: Document, model: Model, base: Model | None, settings: Settings, seed: int, checkpoint: Path | None
+    gold: Document, model: Model, base: Model | None, settings: Hyperparameters, seed: int, checkpoint: Path | None
 ) -> Network:
     """A network for `model`, whose labels are set."""
     torch.set_num_threads(1)  # the matrices are too small to share, and results then repeat on any machine
     inventory = base.network.inventory if base and base.network else CURRENT
-    vocabulary = Vocabulary(Describer(Pipeline(model).analyser, inventory))
+    vocabulary = TrainingTypes(Describer(Pipeline(model).analyser, inventory))
     tokens = stream("gold", gold, vocabulary, np.random.default_rng(seed))
     _targets(tokens, gold, model, vocabulary)
     if gold.tagset in ("ud", "custom"):
@@ -105,7 +106,7 @@ def fit_network(
         del student.heads[UNIVERSAL]
     if base:
         # What the gold says nothing of is held to the base's own answers, or it would drift.
-        held = opinions(student.eval(), tokens.types, [head for head in student.heads if head not in tokens.targets])
+        held = predict(student.eval(), tokens.types, [head for head in student.heads if head not in tokens.targets])
         tokens = replace(tokens, targets=held | tokens.targets)
     elif MORPH not in tokens.targets:
         nn.init.zeros_(student.get_parameter(f"heads.{MORPH}.weight"))
@@ -119,5 +120,5 @@ def fit_network(
         settings["rate"],
         settings["embedding_rate"],
     )
-    descend(student, [tokens], None, schedule, seed, checkpoint)
+    train_network(student, [tokens], None, schedule, seed, checkpoint)
     return student.export()

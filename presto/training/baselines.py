@@ -7,7 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from presto import tagset
-from presto.document import Analyses, Analysis, Column, Document
+from presto.analyses import Analyses
+from presto.columns import Column
+from presto.document import Document
+from presto.fields import Analysis
 from presto.pipeline import Pipeline
 from presto.tagging.guesser import OPEN_CLASSES
 from presto.tagging.lemmas import recased
@@ -52,8 +55,9 @@ def _in_modern_spelling(gold: Document, speller: Pipeline, tagger: Pipeline) -> 
         recased(readings[0].modern, form) if readings else form
         for form, readings in zip(forms, speller.candidates(forms), strict=True)
     )
-    respelt = replace(evaluate.untagged(gold), forms=Column(modern.values, modern.codes[gold.forms.codes]))
-    return replace(tagger.tag(respelt), forms=gold.forms, confidence=None)
+    respelt = replace(gold.untagged(), forms=modern.take(gold.forms.codes))
+    tagger.tag(respelt).fill("confidence", None)
+    return replace(respelt, forms=gold.forms)
 
 
 def modernised(golds: Sequence[Document], modern: Model, model: Model, training: Sequence[Document]) -> list[Document]:
@@ -70,9 +74,5 @@ def modernised(golds: Sequence[Document], modern: Model, model: Model, training:
         given = _in_modern_spelling(gold, speller, tagger).column("pos").tolist()
         pairs.update(zip(given, gold.column("pos").tolist(), strict=True))
     table = {theirs: ours for (theirs, ours), _ in reversed(pairs.most_common()) if ours}
-    tagged = [_in_modern_spelling(gold, speller, tagger) for gold in golds]
-    for document in tagged:
-        used, document.analysis = np.unique(document.tagged(), return_inverse=True)
-        rows = map(document.analyses.rows.__getitem__, used.tolist())
-        document.analyses = Analyses(model.cased(row._replace(pos=table.get(row.pos, row.pos))) for row in rows)
-    return tagged
+    tagged = (_in_modern_spelling(gold, speller, tagger) for gold in golds)
+    return [each.with_each(lambda row: model.cased(row._replace(pos=table.get(row.pos, row.pos)))) for each in tagged]

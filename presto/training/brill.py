@@ -11,8 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from presto.document import Array, Column
-from presto.tagging.corrections import REACH, Condition, Context, Rule
+from presto.columns import Array, Column
+from presto.tagging.corrections import REACH, Condition, TagRule, TextFeatures
 
 Template = tuple[tuple[str, int, int], ...]  # feature, first place, last place
 
@@ -73,7 +73,7 @@ def held_out_tags(forms: Column, gold: Column, folds: int = 5) -> Column:
 class _Candidates:
     """For each key (template, tag, values): the right tags it would break and the errors it would fix."""
 
-    def __init__(self, context: Context, gold: Array, min_gain: int, min_accuracy: float) -> None:
+    def __init__(self, context: TextFeatures, gold: Array, min_gain: int, min_accuracy: float) -> None:
         self.context, self.gold, self.min_gain, self.min_accuracy = context, gold, min_gain, min_accuracy
         self.fixes: dict[int, dict[int, int]] = defaultdict(dict)
         self.queue: list[tuple[int, int, int, int]] = []
@@ -130,7 +130,7 @@ class _Candidates:
         worthwhile = fixed - broken >= self.min_gain and fixed >= self.min_accuracy * (fixed + broken)
         return fixed - broken if worthwhile else 0
 
-    def best(self) -> Rule | None:
+    def best(self) -> TagRule | None:
         while self.queue:
             loss, number, key, new = heapq.heappop(self.queue)
             if self._gain(key, new) != -loss:
@@ -143,7 +143,7 @@ class _Candidates:
             )
             # A word shorter than the template's affix would be read back as a shorter, wider affix.
             if [condition.feature for condition in conditions] == [part[0] for part in template]:
-                return Rule(tags[old], tags[new], conditions, self.fixes[key][new], self.breaks[key])
+                return TagRule(tags[old], tags[new], conditions, self.fixes[key][new], self.breaks[key])
         return None
 
 
@@ -154,7 +154,7 @@ def _changes(before: Array, after: Array) -> dict[int, int]:
     return dict(zip(keys[net != 0].tolist(), net[net != 0].tolist(), strict=True))
 
 
-def _example(context: Context, cell: int) -> str:
+def _example(context: TextFeatures, cell: int) -> str:
     token = int(np.searchsorted(context.cells, cell))
     around = range(max(token - REACH, 0), min(token + REACH + 1, len(context.cells)))
     words = [f"[{context.forms[n]}]" if n == token else context.forms[n] for n in around]
@@ -172,17 +172,17 @@ def learn(
     min_gain: int = 3,
     min_accuracy: float = 0.75,
     examples: bool = False,
-) -> list[Rule]:
+) -> list[TagRule]:
     """Rules that bring `predicted` closer to `gold`, in the order to apply them.
 
     `predicted` should come from a tagger that was not trained on these tokens; None starts from the initial
     tagger. Tokens with an empty gold tag serve only as context. `examples` quotes the text beside each rule.
     """
-    context = Context(forms, sentences, held_out_tags(forms, gold) if predicted is None else predicted)
+    context = TextFeatures(forms, sentences, held_out_tags(forms, gold) if predicted is None else predicted)
     truth, codes = context.spread(gold, context.tag_codes)
     truth[truth == codes.get("", 0)] = 0
     candidates = _Candidates(context, truth, max(min_gain, 1), min_accuracy)
-    rules: list[Rule] = []
+    rules: list[TagRule] = []
     while len(rules) < max_rules and (rule := candidates.best()):
         changed = context.matches(rule)
         near = np.unique(changed[:, None] + np.arange(-REACH, REACH + 1))

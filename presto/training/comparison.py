@@ -9,9 +9,10 @@ import pandas as pd
 from presto.document import Document
 from presto.errors import PrestoError
 from presto.pipeline import load
+from presto.settings import TrainSettings
 from presto.tagging.model import Model
 from presto.tagging.treetagger import program
-from presto.training import baselines, evaluate, fit, labels, recipes
+from presto.training import baselines, engines, evaluate, fit, labels
 from presto.training.splitting import Split, sample, split
 
 PROJECTION, MODERNISED, TREETAGGER = "lexical projection", "modernised spelling", "TreeTagger"
@@ -37,7 +38,7 @@ def learning_curve(parts: Split, base: Model | None, seed: int, work: Path, untr
     total, runs = sum(map(len, parts.training)), {0: untrained}
     for size in [*(size for size in _SIZES if size < 0.8 * total), total]:
         training = sample(parts.training, size, seed)
-        model, _ = fit.tuned(parts._replace(training=training), base, fit.TrainOptions(seed=seed), work)
+        model, _ = fit.tuned(parts._replace(training=training), base, TrainSettings(seed=seed), work)
         runs[sum(map(len, training))] = _scored(model, parts)
     scores = pd.concat(evaluate.scores({"": run}).assign(words=words) for words, run in runs.items())
     return scores[["words", "century", "tokens", "pos", "lemma"]].reset_index(drop=True)
@@ -45,7 +46,7 @@ def learning_curve(parts: Split, base: Model | None, seed: int, work: Path, untr
 
 def compare(
     golds: Sequence[Document],
-    options: fit.TrainOptions,
+    options: TrainSettings,
     work: Path,
     modern: str | None = None,
     curve: bool = True,
@@ -70,12 +71,12 @@ def compare(
         found.notes.append(f"TreeTagger is left out: {error}")
     else:
         trials = options.tune if treetagger_trials is None else treetagger_trials
-        external, tunings[TREETAGGER] = recipes.with_treetagger(parts, work, trials, options.seed)
+        external, tunings[TREETAGGER] = engines.with_treetagger(parts, work, trials, options.seed)
         found.runs[TREETAGGER] = _scored(external, parts)
     found.runs[PERIOD] = _scored(model, parts)
     # A tagger makes too few mistakes on its own training text for rules to be learnt there.
-    rules = recipes.with_rules(parts.development, model).corrections
-    found.runs[CORRECTED] = _scored(replace(model, corrections=rules), parts)
+    rules = engines.with_rules(parts.development, model).tag_rules
+    found.runs[CORRECTED] = _scored(replace(model, tag_rules=rules), parts)
 
     found.trials = {name: each.trials for name, each in tunings.items() if each}
     if curve:

@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +15,17 @@ from presto.document import Document
 from presto.errors import InputError, PrestoError
 from presto.outputs import check_folder, whole_folder
 from presto.pipeline import load
+from presto.settings import TrainSettings
+from presto.tagging.manifest import is_better
 from presto.tagging.model import Model, model_path, open_model, own_files
-from presto.training import evaluate, labels, recipes, statistics, tune
-from presto.training.recipes import require_torch, train
+from presto.training import engines, evaluate, labels, tune
+from presto.training.engines import require_torch, train
+from presto.training.evaluate import statistics
 from presto.training.splitting import Split, split
 
-__all__ = ["TrainOptions", "accuracy", "require_torch", "train", "train_to", "tuned", "verdict"]
+__all__ = ["accuracy", "require_torch", "train", "train_to", "tuned", "verdict"]
 
 CHANCE = 0.05  # a gain is believed if chance alone would give it less often than this
-
-
-@dataclass(frozen=True)
-class TrainOptions:
-    base: str | None = None  # a model to adapt
-    engine: str = "presto"
-    tune: int = 0  # trials
-    seed: int = 0
-    rules_only: bool = False  # learn correction rules on top of the base, and leave its tagger as it is
-    keep_if_better: bool = False
 
 
 def _digest(*parts: object) -> str:
@@ -47,7 +40,7 @@ def _scored(model: Model, golds: Sequence[Document]) -> pd.DataFrame:
     """A model with other tags than the gold's is scored in its own."""
     pipeline = evaluate.pipeline_for(model, labels.gold_tagset(golds))
     pipeline.prepare(golds)
-    return evaluate.score(golds, [pipeline.tag(evaluate.untagged(gold)) for gold in golds])
+    return evaluate.score(golds, [pipeline.tag(gold.untagged()) for gold in golds])
 
 
 def accuracy(model: Model, golds: Sequence[Document]) -> dict[str, float]:
@@ -64,17 +57,17 @@ def _merit(scores: dict[str, float]) -> float:
     return (scores["pos"] + scores["lemma"]) / 2
 
 
-def tuned(parts: Split, base: Model | None, options: TrainOptions, work: Path) -> tuple[Model, tune.Tuning | None]:
+def tuned(parts: Split, base: Model | None, options: TrainSettings, work: Path) -> tuple[Model, tune.Tuning | None]:
     """The embedded tagger with its best settings. `work` holds what a stopped run needs to go on."""
-    space = recipes.space(base, parts.training[0].tagset)
+    space = engines.space(base, parts.training[0].tagset)
     weights = base.network.weights["narrow"].tobytes() if base and base.network else None
     data = _digest(__version__, _content(parts.training), _content(parts.development), weights, options.seed)
 
-    def trained(settings: tune.Settings) -> Model:
+    def trained(settings: tune.Hyperparameters) -> Model:
         checkpoint = work / f"{_digest(data, sorted(settings.items()))}.safetensors"
         return train(parts.training, base, options.seed, settings, checkpoint)
 
-    def objective(settings: tune.Settings) -> float:
+    def objective(settings: tune.Hyperparameters) -> float:
         merit = _merit(accuracy(trained(settings), parts.development))
         for checkpoint in work.glob("*.safetensors"):
             checkpoint.unlink()
@@ -88,7 +81,7 @@ def tuned(parts: Split, base: Model | None, options: TrainOptions, work: Path) -
     return trained(tuning.best if tuning else tune.defaults(space)), tuning
 
 
-def _check(options: TrainOptions) -> None:
+def _check(options: TrainSettings) -> None:
     if options.rules_only and (options.tune or options.engine != "presto"):
         raise PrestoError("--rules-only leaves the tagger as it is, so it takes neither --tune nor --engine")
     if options.engine == "treetagger" and options.base:
@@ -113,12 +106,10 @@ def verdict(model: Model, start: Model, development: Sequence[Document], trials:
     return {"better": bool(p < CHANCE), "p": round(p, 4), "evidence": evidence}
 
 
-def train_to(
-    folder: Path, golds: Sequence[Document], options: TrainOptions, force: bool = False, rival: str | None = None
-) -> dict[str, Any]:
+def train_to(folder: Path, golds: Sequence[Document], options: TrainSettings, force: bool = False) -> dict[str, Any]:
     """Trains on 80% of the gold, tunes on 10%, scores on the rest, saves the model and gives its manifest.
 
-    It is compared with the model that it started from or, if there is none, with `rival`.
+    The manifest's `gain` says whether it beats the model that it started from or, if there is none, the rival.
     """
     _check(options)
     if folder.resolve() in (model_path(options.base or "default").resolve(), model_path("default").resolve()):
@@ -129,23 +120,23 @@ def train_to(
     base = load(options.base or "default").model if options.base or options.rules_only else None
     work = folder.resolve().with_name(f".{folder.resolve().name}.training")
     if base and options.rules_only:
-        model, tuning = recipes.with_rules(parts.training, base), None
+        model, tuning = engines.with_rules(parts.training, base), None
     elif options.engine == "treetagger":
-        model, tuning = recipes.with_treetagger(parts, work, options.tune, options.seed)
+        model, tuning = engines.with_treetagger(parts, work, options.tune, options.seed)
     else:
         model, tuning = tuned(parts, base, options, work)
 
     def scored(each: Model) -> dict[str, Any]:
         return {"development": accuracy(each, parts.development), "test": accuracy(each, parts.test)}
 
-    start = base or (load(rival).model if rival else None)
+    start = base or (load(options.rival).model if options.rival else None)
     scores = scored(model) | ({"base": scored(start)} if start else {})
     gain = verdict(model, start, parts.development, options.tune) if start else {}
-    adapted = not options.keep_if_better or gain["better"]
+    adapted = not options.keep_if_better or is_better({"gain": gain})
     kept = model if adapted or not base else base
     kept.about = {
         "presto": __version__,
-        "options": asdict(replace(options, base=base.name if base else None)),
+        "options": asdict(replace(options, base=base.name if base else None, rival=start.name if start else None)),
         "seed": options.seed,
         "adapted": adapted,
         "data": [{"name": Path(gold.path).name, "tokens": len(gold), "digest": _content([gold])} for gold in golds],

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from presto import tagset
-from presto.document import Analyses, Analysis, Column, Document
+from presto.columns import Column
+from presto.document import Document
 from presto.errors import PrestoError
+from presto.fields import Analysis
 from presto.pipeline import Pipeline
 from presto.tagging.model import Label, Model
-from presto.training.evaluate import untagged
-from presto.training.splitting import joined
 
 MAX_TAGS = 500
 _NAMES = ("NOMpro", "Np", "PROPN")
@@ -34,11 +34,12 @@ def _lemma_case(gold: Document) -> str:
 
 def one_gold(golds: Sequence[Document]) -> tuple[Document, str]:
     """All the gold, and the case that it gives its lemmas. Capitals are undone, to match the lexicon."""
-    gold = joined(golds, gold_tagset(golds))
+    # Of the analyses alone, in a table of their own: that of a split also has the sentences that are held out.
+    gold = Document.from_analyses((rows for each in golds for rows in each.by_sentence()), gold_tagset(golds))
     if not any(row.pos for row in gold.analyses.rows):
         raise PrestoError("the gold has no tagged token to train on")
     if (case := _lemma_case(gold)) == "upper":
-        gold.analyses = Analyses(row._replace(lemma=row.lemma.lower()) for row in gold.analyses.rows)
+        gold = gold.with_each(lambda row: row._replace(lemma=row.lemma.lower()))
     return gold, case
 
 
@@ -46,13 +47,13 @@ def by_category(model: Model) -> Pipeline:
     """The model without its memory and its rules, giving each token's category as its tag."""
     labels = [Label(label.category, label.category) for label in model.labels]
     return Pipeline(
-        replace(model, tagset="cattex", labels=labels, lemmas={}, lemma_case="", norms={}, corrections=[]),
+        replace(model, tagset="cattex", labels=labels, lemmas={}, lemma_case="", norms={}, tag_rules=[]),
         "cattex",
     )
 
 
 def categories(gold: Document, guide: Model) -> Column:
-    return by_category(guide).tag(untagged(gold)).column("pos")
+    return by_category(guide).tag(gold.untagged()).column("pos")
 
 
 def cattex_sources(row: Analysis, offered: set[str]) -> list[str]:

@@ -13,7 +13,7 @@ from presto.tagging.normaliser import analysed
 from presto.tokenizer import is_word
 from presto.training.labels import by_category
 
-Votes = dict[tuple[str, str, str], Counter[str]]
+Tallies = dict[tuple[str, str, str], Counter[str]]
 
 
 def _majority(votes: Counter[str], at_least: float) -> str | None:
@@ -24,7 +24,7 @@ def _majority(votes: Counter[str], at_least: float) -> str | None:
 def lemmas(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int, base: Overrides) -> Overrides:
     """Each corpus comes with the weight of its tokens; a lemma needs `at_least` that much to be remembered."""
     pipeline = by_category(model)
-    votes: Votes = defaultdict(Counter)
+    votes: Tallies = defaultdict(Counter)
     guessed = set()
     for gold, weight in corpora:
         ours = pipeline.tag(replace(gold))
@@ -54,7 +54,7 @@ def lemmas(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int,
     return _settled(votes, guessed, at_least, base)
 
 
-def _settled(votes: Votes, guessed: set[tuple[str, str, str]], at_least: int, base: Overrides) -> Overrides:
+def _settled(votes: Tallies, guessed: set[tuple[str, str, str]], at_least: int, base: Overrides) -> Overrides:
     # A lemma that is always called otherwise, whatever its form, is a convention: it holds for unseen forms too.
     by_lemma: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for key, counts in votes.items():
@@ -80,7 +80,7 @@ def spellings(model: Model, lines: Sequence[tuple[str, str]]) -> tuple[Overrides
     gaps, analyses = analysed("\n".join(old for old, _ in lines), pipeline.tag)
     firsts = [0, *(place for place, gap in enumerate(gaps) for _ in range(gap.count("\n"))), len(analyses)]
     folded = pipeline.analyser.fold([analysis.form for analysis in analyses])
-    words: Votes = defaultdict(Counter)
+    words: Tallies = defaultdict(Counter)
     phrases: dict[str, Counter[str]] = defaultdict(Counter)
     for (_, modern), first, last in zip(lines, firsts, firsts[1:], strict=False):
         stretches = aligned([analysis.form for analysis in analyses[first:last]], modern.lower().replace("’", "'"))

@@ -1,15 +1,14 @@
 """Seeded splits of gold data, by sentence."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import Analysis, Array, Column, Document, Text, spread
+from presto.columns import Array
+from presto.document import Document
 from presto.errors import PrestoError
-from presto.training.overlap import sentence_hashes
+from presto.training.evaluate.overlap import sentence_hashes
 
 MIN_SENTENCES = 10
 
@@ -18,29 +17,6 @@ class Split(NamedTuple):
     training: list[Document]
     development: list[Document]
     test: list[Document]
-
-
-def sentences_of(document: Document) -> list[list[Analysis]]:
-    rows, bounds = list(document), document.sentences.tolist()
-    return [rows[start:end] for start, end in pairwise(bounds)]
-
-
-def selection(document: Document, chosen: Array) -> Document:
-    """The sentences for which `chosen` is true."""
-    sizes = np.diff(document.sentences)[chosen]
-    tokens = spread(document.sentences[:-1][chosen], sizes)
-    return replace(
-        document,
-        forms=Column.of(map(document.forms.__getitem__, tokens.tolist())),
-        sentences=np.append(0, sizes.cumsum()),
-        flags=document.flags[tokens],
-        texts=[Text(int(tokens.searchsorted(text.start)), text.metadata) for text in document.texts],
-        own_ids={},
-        given={},
-        columns={},
-        rows=None if document.rows is None else document.rows[tokens],
-        analysis=document.tagged()[tokens],
-    )
 
 
 def split(golds: Sequence[Document], seed: int) -> Split:
@@ -59,7 +35,7 @@ def split(golds: Sequence[Document], seed: int) -> Split:
 
 def _selections(golds: Sequence[Document], chosen: Array) -> list[Document]:
     parts = np.split(chosen, np.cumsum([len(gold.sentences) - 1 for gold in golds])[:-1])
-    return [selection(gold, part) for gold, part in zip(golds, parts, strict=True) if part.any()]
+    return [gold.take_sentences(part) for gold, part in zip(golds, parts, strict=True) if part.any()]
 
 
 def sample(golds: Sequence[Document], tokens: int, seed: int) -> list[Document]:
@@ -69,7 +45,3 @@ def sample(golds: Sequence[Document], tokens: int, seed: int) -> list[Document]:
     chosen = np.zeros(len(sizes), bool)
     chosen[order[: sizes[order].cumsum().searchsorted(tokens) + 1]] = True
     return _selections(golds, chosen)
-
-
-def joined(golds: Sequence[Document], tagset: str) -> Document:
-    return Document.from_analyses((sentence for gold in golds for sentence in sentences_of(gold)), tagset)

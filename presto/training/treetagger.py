@@ -12,7 +12,7 @@ from presto.document import Document
 from presto.errors import PrestoError
 from presto.files import atomic, write_text
 from presto.tagging.treetagger import TreeTagger, program, spelling
-from presto.training.tune import Range, Settings, Tuning, defaults, tune
+from presto.training.tune import Hyperparameters, Range, Tuning, defaults, tune
 
 SPACE = {
     "cl": Range(1, 3, 2),  # tags of context
@@ -23,7 +23,7 @@ SPACE = {
 }
 FILES = ("lexicon.txt", "open_class.txt", "corpus.txt")
 
-Entry = tuple[str, str, str]  # form, tag, lemma
+LexiconRow = tuple[str, str, str]  # form, tag, lemma
 
 
 class Exported(NamedTuple):
@@ -31,10 +31,10 @@ class Exported(NamedTuple):
     sentence_tag: str
 
 
-def export(golds: Sequence[Document], entries: Iterable[Entry], folder: Path) -> Exported:
+def export(golds: Sequence[Document], entries: Iterable[LexiconRow], folder: Path) -> Exported:
     """Writes `FILES`. A form has one lemma a tag: the gold's commonest, else that of the first entry."""
     corpus: list[str] = []
-    counts, endings = Counter[Entry](), Counter[str]()
+    counts, endings = Counter[LexiconRow](), Counter[str]()
     for gold in golds:
         rows = [(spelling(row.form), row.pos, row.lemma) for row in gold.analyses.rows]
         tokens = [rows[row] for row in gold.tagged().tolist()]
@@ -63,7 +63,7 @@ def export(golds: Sequence[Document], entries: Iterable[Entry], folder: Path) ->
     return Exported(folder, endings.most_common(1)[0][0])
 
 
-def _open_class(counts: Counter[Entry]) -> list[str]:
+def _open_class(counts: Counter[LexiconRow]) -> list[str]:
     """The tags that an unknown word may take: those that have a fair share of the rarest words."""
     least = min(counts.values())
     rare = Counter(tag for (_, tag, _), count in counts.items() if count == least)
@@ -71,7 +71,7 @@ def _open_class(counts: Counter[Entry]) -> list[str]:
     return sorted(tag for tag, count in rare.items() if count >= enough)
 
 
-def fit(exported: Exported, par: Path, settings: Settings | None = None) -> None:
+def fit(exported: Exported, par: Path, settings: Hyperparameters | None = None) -> None:
     """Runs `train-tree-tagger`. `settings` are those of `SPACE`."""
     options = [
         part for name, value in (defaults(SPACE) | (settings or {})).items() for part in (f"-{name}", str(value))
@@ -100,7 +100,7 @@ def accuracy(par: Path, golds: Sequence[Document]) -> float:
 
 def train(
     golds: Sequence[Document],
-    entries: Iterable[Entry],
+    entries: Iterable[LexiconRow],
     par: Path,
     *,
     development: Sequence[Document] = (),
@@ -114,7 +114,7 @@ def train(
         scratch = Path(name)
         exported = export(golds, entries, scratch)
 
-        def objective(settings: Settings) -> float:
+        def objective(settings: Hyperparameters) -> float:
             fit(exported, scratch / "trial.par", settings)
             return accuracy(scratch / "trial.par", development)
 

@@ -8,7 +8,7 @@ from presto.lexicon import archaisation
 from presto.lexicon.lookup import Analyser
 from presto.pipeline import load
 from presto.tagging.model import Model
-from presto.training.treetagger import Entry
+from presto.training.treetagger import LexiconRow
 
 # See archaisation.THRESHOLD. TreeTagger reads its whole lexicon at each start and at each trial, so it gets
 # every modern form but the old spellings of common words only.
@@ -27,7 +27,7 @@ def _listed(modern: float, old: float) -> list[list[str]]:
     return columns
 
 
-def entries(model: Model) -> Iterator[Entry]:
+def entries(model: Model) -> Iterator[LexiconRow]:
     """The shipped lexicon, with the tags that the model's labels link to each category."""
     tags = {pos: [label.tag for label in model.labels if label.category == pos] for pos in tagset.CATTEX}
     for key, pos, lemma in zip(*_listed(_MODERN, _OLD), strict=True):

@@ -14,7 +14,7 @@ from presto.progress import track
 
 TRIALS = "trials.tsv"  # in the folder of a tuned model
 
-Settings = dict[str, Any]
+Hyperparameters = dict[str, Any]
 
 
 class Range(NamedTuple):
@@ -26,14 +26,9 @@ class Range(NamedTuple):
     log: bool = False
 
 
-class Choice(NamedTuple):
-    values: tuple[Any, ...]
-    default: Any
-
-
 class Tuning(NamedTuple):
     trials: pd.DataFrame  # trial, score, gain over trial 0 (the defaults), then a column for each setting
-    best: Settings
+    best: Hyperparameters
 
     @property
     def gain(self) -> float:
@@ -54,13 +49,13 @@ def read_trials(path: Path) -> pd.DataFrame:
     raise InputError(path, "is not the table of trials that presto wrote; restore or delete it")
 
 
-def defaults(space: Mapping[str, Range | Choice]) -> Settings:
+def defaults(space: Mapping[str, Range]) -> Hyperparameters:
     return {name: each.default for name, each in space.items()}
 
 
 def tune(
-    objective: Callable[[Settings], float],
-    space: Mapping[str, Range | Choice],
+    objective: Callable[[Hyperparameters], float],
+    space: Mapping[str, Range],
     trials: int,
     journal: Path,
     *,
@@ -113,11 +108,9 @@ def _drop_torn_line(journal: Path) -> None:
             stream.truncate(stream.read().rfind(b"\n") + 1)
 
 
-def _distribution(setting: Range | Choice) -> Any:
+def _distribution(setting: Range) -> Any:
     from optuna import distributions
 
-    if isinstance(setting, Choice):
-        return distributions.CategoricalDistribution(setting.values)
     if isinstance(setting.low, int) and isinstance(setting.high, int):
         return distributions.IntDistribution(setting.low, setting.high, log=setting.log)
     return distributions.FloatDistribution(setting.low, setting.high, log=setting.log)

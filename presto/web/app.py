@@ -49,7 +49,7 @@ def listen(site: Site, port: int, secret: str) -> Any:
     app = create_app(site, secret)
     server = waitress.create_server(app, host=guards.LOOPBACK, port=port, max_request_body_size=MAX_REQUEST_BYTES)
     if site.texts:
-        Thread(target=app.extensions["desk"].warm_up, daemon=True).start()
+        Thread(target=app.extensions["review"].warm_up, daemon=True).start()
     return server
 
 
@@ -57,6 +57,7 @@ def _template_names() -> dict[str, Any]:
     current = language.current_language()
     return {
         "t": language.label,
+        "field_label": language.field_label,
         "language": current,
         "labels": language.labels(current),
         "pages": PAGES,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flask import Response, request
 
-from presto.files import read_text
+from presto import resources
 
 LANGUAGES = {"en": "English", "fr": "Français"}
 YEAR = 365 * 24 * 3600
@@ -13,11 +13,8 @@ YEAR = 365 * 24 * 3600
 
 @cache
 def labels(language: str) -> dict[str, str]:
-    found = {}
-    for path in sorted((Path(__file__).parent / "labels").glob("*.tsv")):
-        header, *rows = (line.split("\t") for line in read_text(path).splitlines() if line)
-        found.update({row[0]: row[header.index(language)] for row in rows})
-    return found
+    paths = sorted((Path(__file__).parent / "labels").glob("*.tsv"))
+    return {row["key"]: row[language] for path in paths for row in resources.table(path)}
 
 
 def current_language() -> str:
@@ -31,6 +28,11 @@ def label(key: str, **values: object) -> str:
     """The label in the reader's language, with each `{name}` filled from `values`."""
     text = labels(current_language())[key]
     return text.format(**values) if values else text
+
+
+def field_label(name: str) -> str:
+    """A field that has no label yet goes by its name in the registry."""
+    return labels(current_language()).get(f"field.{name}", name)
 
 
 def remember_language(response: Response) -> Response:

@@ -12,6 +12,7 @@ from flask import current_app
 if TYPE_CHECKING:
     from presto.document import Document
     from presto.gold.following import Finder
+    from presto.gold.votes import Lemmas
     from presto.pipeline import Pipeline
 
 
@@ -23,6 +24,7 @@ class Site:
     pipeline: Callable[[], Pipeline] | None = None  # loads the tagger; by default, the shipped one
     read: Callable[[str, Path], Document] | None = None  # tags a text; by default, `pipeline` does
     finder: Finder | None = None  # follows texts that were renamed; by default, with `pipeline`
+    lemmas: Lemmas | None = None  # chooses between spellings in a vote; by default, from `pipeline`
     annotator: str = ""  # proposed to a browser that has not given a name
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from presto.formats.gold import read_gold
-from presto.training import overlap
+from presto.training.evaluate import overlap
 
 # The last lemma is wrong on purpose.
 WORDS = "Le roy est dans la ville avec nous"

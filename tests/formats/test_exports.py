@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +13,10 @@ import pytest
 from lxml import etree
 
 from presto import outputs
-from presto.document import GLUED, NOTE, Analysis, Column, Document, Metadata, Text
+from presto.columns import Column
+from presto.document import GLUED, NOTE, Document, Metadata, Text
 from presto.errors import InputError
+from presto.fields import ROOT, Analysis
 from presto.formats import conllu, exports, parquet, tsv
 from presto.formats.gold import read_gold
 
@@ -33,17 +36,13 @@ def doc():
     rows = [[Analysis(*word[:3], norm=word[0].replace("y", "i")) for word in s] for s in words]
     doc = Document.from_analyses(rows, "presto", "in/Tome é {1}.xml")
     universal = [Analysis(w[0], w[1], w[3], "".join(w[4:])) for s in words for w in s]
-    doc.universal = np.array([doc.analyses.add(row) for row in universal])
-    doc.flags[[8, 9]], doc.flags[17] = GLUED, NOTE
-    doc.own_ids = {1: "w1"}
-    doc.confidence = np.linspace(0, 1, len(doc), dtype=np.float32)
+    doc.set_analyses(doc.analyses, doc.tagged(), doc.analyses.extend(universal))
+    doc.mark(GLUED, [8, 9])
+    doc.mark(NOTE, [17])
+    doc.fill("confidence", np.linspace(0, 1, len(doc), dtype=np.float32))
     first = Metadata('=A "b" & <c>', "X", year=1550, other_years=(1820,), extra={"Lieu d'édition": "Lyon"})
-    doc.texts = [
-        Text(0, first),
-        Text(10, Metadata(author="Empty")),
-        Text(10, Metadata("B%s", "X", year=1700)),
-    ]
-    return doc
+    texts = [Text(0, first), Text(10, Metadata(author="Empty")), Text(10, Metadata("B%s", "X", year=1700))]
+    return replace(doc, own_ids={1: "w1"}, texts=texts)
 
 
 def written(doc, format):
@@ -103,7 +102,8 @@ def test_conllu_splits_by_tag_and_comes_back(doc, tmp_path):
 
 
 def test_a_tree_is_kept_only_where_the_words_are_the_same(doc):
-    doc.columns = {"head": Column.of(["0", *["1"] * 17]), "relation": Column.of(["dep"] * 18)}
+    doc.fill("head", np.array([ROOT, *[0] * 9, ROOT, *[10] * 6, ROOT], np.int32))
+    doc.fill("relation", Column.of(["dep"] * 18))
     first, second, *_ = written(doc, "conllu").decode().split("\n\n")
     assert first.count("\tdep\t") == 10
     assert "\tdep\t" not in second
@@ -127,7 +127,9 @@ def test_conllu_passes_the_validator(doc, tmp_path):
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         assert "*** PASSED ***" in done.stdout + done.stderr, done.stderr
 
-    doc.universal[3] = doc.analyses.add(Analysis("ouy", "oui", "AUX", "Abbr=Yes|Number=Sing|PronType=Prs"))
+    universal = doc.universal.copy()
+    universal[3] = doc.analyses.add(Analysis("ouy", "oui", "AUX", "Abbr=Yes|Number=Sing|PronType=Prs"))
+    doc.set_analyses(doc.analyses, doc.tagged(), universal)
     text = written(doc, "conllu").decode()
     assert "\toui\tVERB\tRg\tNumber=Sing\t" in text
     validate(text, "1")
@@ -185,7 +187,7 @@ def test_a_text_without_words(format):
 
 
 def test_parquet_loses_nothing(doc, tmp_path):
-    doc.columns["page"] = Column.of(["1r"] * 10 + ["1v"] * 8)
+    doc.fill("page", Column.of(["1r"] * 10 + ["1v"] * 8))
     docs = [Document.from_tokens([["a"], ["b"]], "raw"), doc, Document.from_analyses([], "ud", "empty"), doc]
     with (tmp_path / "a.parquet").open("wb") as stream:
         parquet.write_many(docs, stream)
@@ -208,7 +210,8 @@ def test_parquet_of_another_making_is_refused(tmp_path, stored, message):
 
 def test_conllu_input_keeps_its_sentence_names(doc, tmp_path):
     (tmp_path / "a.conllu").write_bytes(written(doc, "conllu"))
-    names = conllu.read(tmp_path / "a.conllu").columns["sent_id"]
-    doc.columns["sent_id"], doc.path = names, "other.xml"
+    names = conllu.read(tmp_path / "a.conllu").column("sent_id")
+    doc = replace(doc, path="other.xml")
+    doc.fill("sent_id", names)
     assert f"# sent_id = {names[10]}\n" in written(doc, "conllu").decode()
     assert names[10].startswith("Tome")

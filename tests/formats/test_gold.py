@@ -1,7 +1,8 @@
 import pytest
 
-from presto.document import GLUED, Analysis
+from presto.document import GLUED
 from presto.errors import InputError
+from presto.fields import ROOT, Analysis
 from presto.formats import conllu
 from presto.formats.gold import find_gold, read_gold
 
@@ -89,7 +90,9 @@ def test_conllu_gives_surface_tokens(tmp_path):
     untagged = conllu.read(tmp_path / "a.conllu")
     assert untagged.analysis is None
     assert untagged.forms.tolist() == ["Va", "au", "pré", "_"]
-    assert untagged.columns["relation"].tolist() == ["root", "case+det", "obl", "punct"]
+    assert untagged.column("relation").tolist() == ["root", "case+det", "obl", "punct"]
+    assert (untagged.words.tolist(), untagged.array("head").tolist()) == ([0, 1, 3, 4, 5], [ROOT, 3, 3, 0, 0])
+    assert untagged.column("head").tolist() == ["", "presto-3", "presto-1", "presto-1"]
     assert (untagged.own_ids, untagged.flags.tolist()) == ({1: "w7"}, [0, 0, GLUED, 0])
 
 

@@ -3,7 +3,7 @@ from lxml import etree
 
 from presto.document import Metadata
 from presto.errors import InputError
-from presto.formats import sheet
+from presto.formats import metadata_sheet
 from presto.formats.dates import year_in
 from presto.formats.metadata import describe
 
@@ -96,7 +96,7 @@ def test_years_agree_with_the_catalogue(data):
 def applied(tmp_path, text, name, count=1):
     (tmp_path / "sheet.csv").write_text(text)
     texts = [Metadata("Old", year=1820, date_source="imprint", other_years=(1678,)) for _ in range(count)]
-    sheet.apply(sheet.read_sheet(tmp_path / "sheet.csv"), name, texts)
+    metadata_sheet.apply(metadata_sheet.read_sheet(tmp_path / "sheet.csv"), name, texts)
     return texts
 
 
@@ -105,7 +105,7 @@ def test_a_sheet_overrides_and_adds(tmp_path):
     assert applied(tmp_path, text, "a/b/conte.xml") == [Metadata("Old", "", "", 1678, "sheet", (), {"Lieu": "Lyon"})]
     assert applied(tmp_path, text, "a/conte.xml")[0].year == 1500
     assert applied(tmp_path, text, "other.xml")[0].year == 1820
-    [complaint] = sheet.unused(sheet.read_sheet(tmp_path / "sheet.csv"), ["a/conte.xml"])
+    [complaint] = metadata_sheet.unused(metadata_sheet.read_sheet(tmp_path / "sheet.csv"), ["a/conte.xml"])
     assert complaint.line == 3
 
 

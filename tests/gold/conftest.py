@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from presto.document import Analysis, Document
+from presto.document import Document
+from presto.fields import Analysis
 
 WORDS = [
     *[("le", "le", "Da"), ("la", "le", "Da"), ("de", "de", "S"), ("et", "et", "Cc"), ("il", "il", "Pp")],

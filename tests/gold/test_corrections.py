@@ -4,9 +4,9 @@ import pytest
 
 from presto.document import CORRECTED
 from presto.errors import InputError
-from presto.gold import corrections, journal
-from presto.gold.anchors import Wording
-from presto.gold.ledger import Edit, Ledger, StaleEditError
+from presto.gold import applying, journal
+from presto.gold.anchors import AnchoredText
+from presto.gold.open_journal import Edit, OpenJournal, StaleEditError
 from presto.gold.reviews import Reviews
 
 
@@ -14,13 +14,21 @@ def words(text):
     return [(form, form, "Nc") for form in text.split()]
 
 
-@pytest.fixture
-def ledger(tmp_path):
-    def open_ledger(doc, annotator="anne"):
-        path = tmp_path / "texts" / "essai" / f"{annotator}.jsonl"
-        return Ledger(path, Wording(doc.forms, doc.sentences), doc.tagset, None)
+def said(lemma, pos):
+    return {"lemma": lemma, "pos": pos}
 
-    return open_ledger
+
+def apply(doc, annotations):
+    return applying.corrected(doc, [Reviews(annotations).journals("essai")], doc.tagset, None, None).unapplied
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def open_journal(doc, annotator="anne"):
+        path = tmp_path / "texts" / "essai" / f"{annotator}.jsonl"
+        return OpenJournal(path, AnchoredText(doc.forms, doc.sentences), doc.tagset, None)
+
+    return open_journal
 
 
 def corrected(doc):
@@ -28,11 +36,11 @@ def corrected(doc):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_after_any_edit_a_correction_is_on_its_token_or_reported(sentences, tagged, ledger, tmp_path, seed):
+def test_after_any_edit_a_correction_is_on_its_token_or_reported(sentences, tagged, opened, tmp_path, seed):
     chance, numbers = random.Random(seed), iter(range(10**4))
     marked = [[(form, str(next(numbers)), pos) for form, _, pos in rows] for rows in sentences]
     doc = tagged(marked)
-    ledger(doc).edit([Edit(token, None, (f"was {token}", "Np")) for token in range(len(doc))])
+    opened(doc).edit([Edit(token, None, said(f"was {token}", "Np")) for token in range(len(doc))])
     touched = chance.sample(range(len(marked)), 6)
     for at in touched[:2]:
         marked[at] = []
@@ -42,87 +50,87 @@ def test_after_any_edit_a_correction_is_on_its_token_or_reported(sentences, tagg
     marked.append(marked.pop(touched[5]))
     before, after = tagged(marked), tagged(marked)
 
-    misfits = corrections.apply(after, Reviews(tmp_path), "essai")
+    unapplied = apply(after, tmp_path)
     placed = corrected(after)
     assert all(lemma == f"was {before[token].lemma}" for token, (lemma, _) in placed.items())
-    assert len(placed) + len(misfits) == len(doc)
+    assert len(placed) + len(unapplied) == len(doc)
     assert len(placed) > 0.93 * sum(row.lemma.isdigit() for row in before)
 
 
-def test_twins_are_told_apart_and_never_taken_for_each_other(sentences, tagged, ledger, tmp_path):
+def test_twins_are_told_apart_and_never_taken_for_each_other(sentences, tagged, opened, tmp_path):
     refrain = sentences[:6]
     doc = tagged([*refrain, *sentences[6:9], *refrain])
     token = len(doc) - 30
-    ledger(doc).edit([Edit(token, None, ("x", "Np"))])
+    opened(doc).edit([Edit(token, None, said("x", "Np"))])
     longer = tagged([words("Un titre"), *refrain, *sentences[6:12], *refrain])
-    assert corrections.apply(longer, Reviews(tmp_path), "essai") == []
+    assert apply(longer, tmp_path) == []
     assert list(corrected(longer)) == [len(longer) - 30]
     shorter = tagged([*refrain, *sentences[6:9]])
-    assert len(corrections.apply(shorter, Reviews(tmp_path), "essai")) == 1
+    assert len(apply(shorter, tmp_path)) == 1
     assert corrected(shorter) == {}
 
 
-def test_a_cut_sentence_does_not_pass_its_correction_to_the_one_before(sentences, tagged, ledger, tmp_path):
+def test_a_cut_sentence_does_not_pass_its_correction_to_the_one_before(sentences, tagged, opened, tmp_path):
     kept, cut = words("Il ouvre bien la porte ."), words("Il ferme bien la porte .")
-    ledger(tagged([kept, cut, *sentences])).edit([Edit(10, None, ("x", "Np"))])
+    opened(tagged([kept, cut, *sentences])).edit([Edit(10, None, said("x", "Np"))])
     doc = tagged([kept, *sentences])
-    (misfit,) = corrections.apply(doc, Reviews(tmp_path), "essai")
-    assert "anne.jsonl:2: x Np for “. Il ferme bien la [porte]" in str(misfit)
+    (unapplied,) = apply(doc, tmp_path)
+    assert "anne.jsonl:2: x Np for “. Il ferme bien la [porte]" in str(unapplied)
     assert corrected(doc) == {}
 
 
-def test_reviewers_are_merged_and_the_adjudicator_has_the_last_word(sentences, tagged, ledger, tmp_path):
+def test_reviewers_are_merged_and_the_adjudicator_has_the_last_word(sentences, tagged, opened, tmp_path):
     doc = tagged(sentences)
-    ledger(doc).edit([Edit(token, None, ("a", "Np")) for token in (1, 2, 3, 4)])
-    ledger(doc).edit([Edit(4, ("a", "Np"), None)])
-    ledger(doc, "luc").edit([Edit(token, None, ("b", "Np")) for token in (2, 3)])
-    ledger(doc, "decisions").edit([Edit(3, None, ("c", "Xe"))])
-    (waiting,) = corrections.apply(doc, Reviews(tmp_path), "essai")
+    opened(doc).edit([Edit(token, None, said("a", "Np")) for token in (1, 2, 3, 4)])
+    opened(doc).edit([Edit(4, said("a", "Np"), None)])
+    opened(doc, "luc").edit([Edit(token, None, said("b", "Np")) for token in (2, 3)])
+    opened(doc, "decisions").edit([Edit(3, None, said("c", "Xe"))])
+    (waiting,) = apply(doc, tmp_path)
     assert corrected(doc) == {1: ("a", "Np"), 3: ("c", "Xe")}
     assert (waiting.correction.anchor.position, waiting.cause) == (2, "it waits for the adjudicator")
 
 
-def test_another_tagset_gets_the_equivalent_tag_or_a_report(sentences, tagged, ledger, tmp_path):
-    ledger(tagged(sentences)).edit([Edit(0, None, ("être", "Vuc")), Edit(1, None, ("il", "Pp"))])
+def test_another_tagset_gets_the_equivalent_tag_or_a_report(sentences, tagged, opened, tmp_path):
+    opened(tagged(sentences)).edit([Edit(0, None, said("être", "Vuc")), Edit(1, None, said("il", "Pp"))])
     doc = tagged(sentences, tagset="cattex")
-    (misfit,) = corrections.apply(doc, Reviews(tmp_path), "essai")
+    (unapplied,) = apply(doc, tmp_path)
     assert corrected(doc) == {0: ("être", "VERcjg")}
-    assert "no single equivalent" in misfit.cause
+    assert "no single equivalent" in unapplied.cause
 
 
-def test_an_edit_from_a_page_that_is_out_of_date_is_refused(sentences, tagged, ledger):
-    one, other = ledger(tagged(sentences)), ledger(tagged(sentences))
-    one.edit([Edit(1, None, ("a", "Np"))])
+def test_an_edit_from_a_page_that_is_out_of_date_is_refused(sentences, tagged, opened):
+    one, other = opened(tagged(sentences)), opened(tagged(sentences))
+    one.edit([Edit(1, None, said("a", "Np"))])
     with pytest.raises(StaleEditError):
-        other.edit([Edit(0, None, ("b", "Np")), Edit(1, None, ("b", "Np"))])
-    other.edit([Edit(2, None, ("b", "Np"))])
+        other.edit([Edit(0, None, said("b", "Np")), Edit(1, None, said("b", "Np"))])
+    other.edit([Edit(2, None, said("b", "Np"))])
     one.refresh()
-    assert one.answers == {1: ("a", "Np"), 2: ("b", "Np")}
+    assert one.answers == {1: said("a", "Np"), 2: said("b", "Np")}
 
 
 @pytest.mark.parametrize(("cut", "kept"), [(1, [1, 2, 3]), (40, [1, 3])])
-def test_a_line_cut_short_spoils_nothing_else(sentences, tagged, ledger, cut, kept):
-    book = ledger(tagged(sentences))
+def test_a_line_cut_short_spoils_nothing_else(sentences, tagged, opened, cut, kept):
+    book = opened(tagged(sentences))
     for token in (1, 2):
-        book.edit([Edit(token, None, ("é", "Np"))])
+        book.edit([Edit(token, None, said("é", "Np"))])
     book.path.write_bytes(book.path.read_bytes()[:-cut])
-    book.edit([Edit(3, None, ("é", "Np"))])
+    book.edit([Edit(3, None, said("é", "Np"))])
     assert [each.anchor.position for each in journal.read(book.path).corrections] == kept
 
 
-@pytest.mark.parametrize(("old", "new", "line"), [('"version": 1', '"version": 2', 1), ('"left"', '"lft"', 2)])
-def test_a_damaged_or_newer_journal_is_refused(sentences, tagged, ledger, old, new, line):
-    book = ledger(tagged(sentences))
-    book.edit([Edit(1, None, ("a", "Np"))])
+@pytest.mark.parametrize(("old", "new", "line"), [('"version": 2', '"version": 3', 1), ('"left"', '"lft"', 2)])
+def test_a_damaged_or_newer_journal_is_refused(sentences, tagged, opened, old, new, line):
+    book = opened(tagged(sentences))
+    book.edit([Edit(1, None, said("a", "Np"))])
     book.path.write_text(book.path.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(InputError, match=f"anne.jsonl:{line}: "):
         journal.read(book.path)
 
 
-def test_a_misfit_is_dismissed_but_stays_in_the_file(sentences, tagged, ledger):
-    ledger(tagged(sentences)).edit([Edit(1, None, ("rare", "Np"))])
-    book = ledger(tagged(sentences[5:]))
+def test_a_lost_correction_is_dismissed_but_stays_in_the_file(sentences, tagged, opened):
+    opened(tagged(sentences)).edit([Edit(1, None, said("rare", "Np"))])
+    book = opened(tagged(sentences[5:]))
     book.refresh()
-    book.dismiss(*book.misfits[0].correction.anchor[:2])
-    assert book.misfits == []
+    book.dismiss(*book.unapplied[0].correction.anchor[:2])
+    assert book.unapplied == []
     assert "rare" in book.path.read_text("utf-8")

@@ -9,8 +9,8 @@ import pytest
 
 from presto.formats.tables import read_table
 from presto.gold import ids
-from presto.gold.anchors import Wording
-from presto.gold.ledger import Edit, Ledger
+from presto.gold.anchors import AnchoredText
+from presto.gold.open_journal import Edit, OpenJournal
 from presto.web.site import Site
 
 ROWS = [("Il", "il", "Pp"), ("vit", "voir", "Vvc"), ("bien", "bien", "Rg")]
@@ -112,6 +112,10 @@ def test_no_answer_is_invented(sheet, merge, tmp_path, form, answers, settled):
     assert len(read_table(tmp_path / "out/conflicts.tsv", ["form"])) == (settled == ("", ""))
 
 
+def said(lemma, pos):
+    return {"lemma": lemma, "pos": pos}
+
+
 @pytest.fixture
 def reviewed(pipeline, tmp_path, monkeypatch):
     """Two texts; Zoé has corrected a word of the first."""
@@ -120,8 +124,8 @@ def reviewed(pipeline, tmp_path, monkeypatch):
     Path("texts/conte.txt").write_text(CONTE, "utf-8")
     Path("texts/lettre.xml").write_text(LETTRE, "utf-8")
     doc = pipeline.read("texts/conte.txt")
-    journal, wording = Path("annotations/texts/conte/Zoé.jsonl"), Wording(doc.forms, doc.sentences)
-    Ledger(journal, wording, "presto", Path(doc.path)).edit([Edit(6, None, ("huis", "Nc"))])
+    journal, anchored = Path("annotations/texts/conte/Zoé.jsonl"), AnchoredText(doc.forms, doc.sentences)
+    OpenJournal(journal, anchored, "presto", Path(doc.path)).edit([Edit(6, None, said("huis", "Nc"))])
     return journal
 
 
@@ -163,7 +167,7 @@ def test_a_backup_does_not_take_the_corrections_from_the_text_in_use(reviewed, c
 @pytest.mark.parametrize("change", [rename, rename_and_edit, add_a_namesake, give_its_name_to_another])
 def test_journals_and_sheets_follow_their_text(reviewed, pipeline, cli, visit, change):
     doc = pipeline.read("texts/conte.txt")
-    key, version = ids.text_key("conte"), Wording(doc.forms, doc.sentences).version
+    key, version = ids.text_key("conte"), AnchoredText(doc.forms, doc.sentences).version
     rows = [f"{form}\tx{form}\tNc\t{ids.token_id(key, version, at)}" for at, form in enumerate(doc.forms.tolist())]
     Path("merged.tsv").write_text("\n".join(["form\tlemma\tpos\tid", *rows[20:]]), "utf-8")
     name = change()
@@ -177,9 +181,9 @@ def test_journals_and_sheets_follow_their_text(reviewed, pipeline, cli, visit, c
     client = visit(Site(ids.named([Path("texts")]), pipeline=lambda: pipeline))
     assert 'class="notice"' not in client.get("/review/").text
     given, page = answers(client, name)
-    assert given == [["huis", "Nc"]]
+    assert given == [said("huis", "Nc")]
     at = [token["form"] for token in page["tokens"]].index("porte")
-    body = {"version": page["version"], "edits": [[at, ["huis", "Nc"], ["portail", "Nc"]]]}
+    body = {"version": page["version"], "edits": [[at, said("huis", "Nc"), said("portail", "Nc")]]}
     who, ours = {"name": name, "annotator": "Zoé"}, {"Origin": "http://localhost"}
     assert client.post("/review/api/edit", query_string=who, json=body, headers=ours).status_code == 200
     cli("gold", "correct", "texts", "-o", "out")
@@ -197,7 +201,9 @@ def test_corrections_of_a_text_that_is_gone_are_named(reviewed, cli):
 def test_a_journal_is_its_owner_s_in_either_unicode_form_and_litter_is_ignored(reviewed, pipeline, cli, visit):
     decomposed = reviewed.rename(reviewed.with_name(unicodedata.normalize("NFD", reviewed.name)))
     reviewed.with_name("._Zoé.jsonl").write_bytes(b"\0\5\x16\7")
-    assert answers(visit(Site(ids.named([Path("texts")]), pipeline=lambda: pipeline)), "conte")[0] == [["huis", "Nc"]]
+    assert answers(visit(Site(ids.named([Path("texts")]), pipeline=lambda: pipeline)), "conte")[0] == [
+        said("huis", "Nc")
+    ]
     header, line = map(json.loads, decomposed.read_bytes().splitlines())
     line["time"], line["tokens"][0]["lemma"] = "2999", "portail"
     reviewed.write_text(f"{json.dumps(header)}\n{json.dumps(line)}\n")
@@ -211,8 +217,8 @@ def test_the_editor_s_analysis_is_what_annotators_are_shown(pipeline, cli, visit
     Path("a.xml").write_text('<TEI><text>Le <w lemma="SIRE" pos="NOMpro">roy</w> dort.</text></TEI>')
     client = visit(Site({"a": Path("a.xml")}, pipeline=lambda: pipeline))
     page = answers(client, "a")[1]
-    assert page["tokens"][1]["proposed"] == ["SIRE", "NOMpro"]
-    body = {"version": page["version"], "edits": [[1, None, ["Sire", "NOMpro"]]]}
+    assert page["tokens"][1]["proposed"] == said("SIRE", "NOMpro")
+    body = {"version": page["version"], "edits": [[1, None, said("Sire", "NOMpro")]]}
     client.post("/review/api/edit?name=a&annotator=luc", json=body, headers={"Origin": "http://localhost"})
     cli("gold", "correct", "a.xml", "-o", "out")
     assert 'lemma="Sire"' in Path("out/a.xml").read_text()
@@ -226,7 +232,7 @@ def test_a_full_disk_is_told_on_the_page(reviewed, pipeline, visit, monkeypatch)
         raise OSError(28, "")
 
     client = visit(Site(ids.named([Path("texts")]), pipeline=lambda: pipeline))
-    body = {"version": answers(client, "conte")[1]["version"], "edits": [[0, None, ["le", "Da"]]]}
+    body = {"version": answers(client, "conte")[1]["version"], "edits": [[0, None, said("le", "Da")]]}
     monkeypatch.setattr("os.fsync", full)
     for who in ("Zoé", "new"):
         refused = client.post(

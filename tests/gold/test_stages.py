@@ -1,20 +1,26 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from presto import tagset
-from presto.document import Analysis, Document, Metadata, Text
+from presto.document import Document, Metadata, Text
 from presto.errors import InputError
+from presto.fields import Analysis
 from presto.formats.tables import read_table
 from presto.gold import disambiguation, projection, sampling
+from presto.settings import SampleSettings
 
 
 def dated(tagged, name, year, genre="", size=200):
     doc = tagged([[(f"{name}{n}-{at}", "x", "Nc") for at in range(10)] for n in range(size)])
-    doc.texts = [Text(0, Metadata(year=year, genre=genre))]
-    doc.confidence = np.ones(len(doc), np.float32)
-    return name, doc
+    doc.fill("confidence", np.ones(len(doc), np.float32))
+    return name, replace(doc, texts=[Text(0, Metadata(year=year, genre=genre))])
+
+
+def at_random(tokens, seed=0):
+    return SampleSettings(tokens=tokens, strategy="random", seed=seed)
 
 
 def test_periods_get_equal_shares_and_genres_share_their_period(tagged):
@@ -23,23 +29,25 @@ def test_periods_get_equal_shares_and_genres_share_their_period(tagged):
         dated(tagged, "b", 1600, "lettre", 900),
         dated(tagged, "c", 1601),
     ]
-    table = sampling.table(sampling.sample(texts, 400))
+    table = sampling.table(sampling.sample(texts, at_random(400)))
     assert Counter(table["text"]) == {"a": 100, "b": 100, "c": 200}
-    assert table == sampling.table(sampling.sample(reversed(texts), 400))
-    assert table != sampling.table(sampling.sample(texts, 400, seed=1))
+    assert table == sampling.table(sampling.sample(reversed(texts), at_random(400)))
+    assert table != sampling.table(sampling.sample(texts, at_random(400, seed=1)))
 
 
 def test_uncertain_sampling_takes_the_least_sure_passage_not_yet_done(tagged):
     name, doc = dated(tagged, "a", 1550)
-    doc.confidence[[510, 1210]] = 0.2, 0.6
-    (first,) = sampling.sample([(name, doc)], 50, "uncertain")
-    (second,) = sampling.sample([(name, doc)], 50, "uncertain", done=[sampling.table([first])["form"]])
+    confidence = doc.confidence.copy()
+    confidence[[510, 1210]] = 0.2, 0.6
+    doc.fill("confidence", confidence)
+    (first,) = sampling.sample([(name, doc)], SampleSettings(tokens=50))
+    (second,) = sampling.sample([(name, doc)], SampleSettings(tokens=50), done=[sampling.table([first])["form"]])
     assert (first.start, second.start) == (500, 1200)
 
 
 def test_a_text_that_stands_twice_in_the_corpus_is_sampled_once(tagged):
     _, doc = dated(tagged, "a", 1550, size=10)
-    assert sum(passage.size for passage in sampling.sample([("a", doc), ("copy", doc)], 1000)) == 100
+    assert sum(passage.size for passage in sampling.sample([("a", doc), ("copy", doc)], at_random(1000))) == 100
 
 
 @pytest.mark.parametrize(

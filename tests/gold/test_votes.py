@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from statsmodels.stats import inter_rater
 
-from presto.document import Column
+from presto.columns import Column
 from presto.gold import agreement
 from presto.gold.votes import HOW, Lemmas, Votes, respell, settle
 

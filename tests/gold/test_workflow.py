@@ -4,7 +4,7 @@ import pytest
 
 from presto.formats.tables import read_table
 from presto.gold.workbook import write_columns
-from presto.project import annotation, config
+from presto.project import config, following, gold, review
 from presto.web.site import Site
 
 TEXT = """Le meusnier estoit assis devant sa porte.
@@ -48,14 +48,14 @@ def test_returned_sheets_reach_the_tagged_text_and_outlast_a_rebuild(cli, projec
 def test_only_whole_reviewed_sentences_become_gold(project, monkeypatch, visit):
     monkeypatch.chdir(project)
     settings = config.load()
-    pipeline, read = annotation.review_reader(settings)
-    client = visit(Site(annotation.texts(settings), pipeline=pipeline, read=read))
+    pipeline, read = review.reader(settings)
+    client = visit(Site(following.texts(settings), pipeline=pipeline, read=read))
     who = {"name": "conte {1}", "annotator": "anne"}
     page = client.get("/review/api/tokens", query_string=who).json
     edits = [[at, None, token["proposed"]] for at, token in enumerate(page["tokens"][:11])]
-    edits[1][2] = ["Meunier", "Np"]
+    edits[1][2] = {"lemma": "Meunier", "pos": "Np"}
     body = {"version": page["version"], "edits": edits}
     client.post("/review/api/edit", query_string=who, json=body, headers={"Origin": "http://localhost"})
-    (gold,) = annotation.annotated_gold(settings)
-    assert " ".join(gold.forms.tolist()) == "Le meusnier estoit assis devant sa porte ."
-    assert gold[1][1:3] == ("Meunier", "Np")
+    (settled,) = gold.annotated(settings)
+    assert " ".join(settled.forms.tolist()) == "Le meusnier estoit assis devant sa porte ."
+    assert settled[1][1:3] == ("Meunier", "Np")

@@ -3,14 +3,14 @@
 import pytest
 
 from presto.lexicon import archaisation, coverage
-from presto.lexicon.build import build_lexicon
 from presto.lexicon.lookup import Analyser
 from presto.lexicon.rules import SHIPPED_RULES, read_rules
 from presto.lexicon.store import Lexicon
+from presto.recipe.lexicon import build_lexicon
 
 
 @pytest.fixture(scope="module")
-def analyser(tmp_path_factory):
+def analyser(tmp_path_factory, sources_of):
     data = tmp_path_factory.mktemp("data")
     rows = [
         f"{stem}{ending}\tv\t{stem}er\t{code}"
@@ -23,13 +23,10 @@ def analyser(tmp_path_factory):
         "lexicons/lgerm_lemmas.txt": "guermenter\tverbe\rParis nom propre",
         "lexicons/lemmas.txt": "chanter",
         "lexicons/proper_nouns.txt": "Rome",
-        "silver/lemmas/a.tsv": "chantait\tchanter\n" * 50,
+        "silver/lemmas/a.tsv": "form\tlemma\n" + "chantait\tchanter\n" * 50,
     }
-    for name, text in files.items():
-        (data / name).parent.mkdir(parents=True, exist_ok=True)
-        (data / name).write_bytes(text.encode())
     rules = read_rules([SHIPPED_RULES])
-    build_lexicon(data, rules).save(data / "lexicon.safetensors")
+    build_lexicon(sources_of(data, files), rules).save(data / "lexicon.safetensors")
     return Analyser(Lexicon.open(data / "lexicon.safetensors"), rules)
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from presto.errors import InputError
+from presto.periods import in_order, period_of
 from presto.project import config, launcher
-from presto.project.periods import in_order, period_of
 from presto.project.settings import Settings
 
 

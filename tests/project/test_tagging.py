@@ -9,7 +9,7 @@ import pytest
 from presto.files import SHIPPED_MODEL
 from presto.formats import parquet
 from presto.gold import journal
-from presto.gold.anchors import Wording
+from presto.gold.anchors import AnchoredText
 from presto.project import config, gathering, reporting, shards, state, tagging
 from presto.report import stored
 
@@ -142,8 +142,10 @@ def test_missing_forms_stay_text_in_a_spreadsheet(update):
 def test_a_correction_reaches_every_output(update):
     update(exports=["tsv"])
     doc = documents()["lettre"]
-    (anchor,) = Wording(doc.forms, doc.sentences).anchors([doc.forms.tolist().index("arbres")])
-    journal.append(Path("annotations/texts/lettre/a.jsonl"), [journal.Correction(anchor, "orme", "Nc", "presto")])
+    (anchor,) = AnchoredText(doc.forms, doc.sentences).anchors([doc.forms.tolist().index("arbres")])
+    journal.append(
+        Path("annotations/texts/lettre/a.jsonl"), [journal.Correction(anchor, {"lemma": "orme", "pos": "Nc"}, "presto")]
+    )
     assert update(exports=["tsv"]) == 1
     assert lemma_of("arbres", "lettre") == "orme"
     assert 'lemma="orme"' in Path("results/tagged/lettre.xml").read_text("utf-8")
@@ -177,7 +179,7 @@ def test_each_text_is_tagged_by_its_period_s_model_if_that_was_kept(update):
     sentence = "Il est dans la maison."
     Path("texts/deux.xml").write_text(f"<teiCorpus>{tei(sentence, 1650)}{tei(sentence, 1550)}</teiCorpus>")
     for used, read, lemmas in [(False, 4, ["maison", "maison"]), (True, 2, ["maison", "logis"])]:
-        (model / "manifest.json").write_text(json.dumps(about | {"used": used}))
+        (model / "manifest.json").write_text(json.dumps(about | {"gain": {"better": used}}))
         assert update({"16": "own"}) == read
         assert [row.lemma for row in documents()["deux"] if row.form == "maison"] == lemmas
     assert (documents()["voyage"].model, documents()["lettre"].model) == ("own", "default")

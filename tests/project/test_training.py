@@ -39,9 +39,9 @@ def test_a_period_s_model_is_used_only_where_it_wins(project):
     write_gold("tiny_1750.tsv", size=2)
     write_gold("undated.tsv")
     settings = config.load({"training": {"adapt": "periods", "rules_only": True}})
-    lessons = training.lessons(settings)
-    assert list(lessons) == ["period-16", "period-17", "period-18"]
-    trained = {lesson.period: f"models/{name}" for name, lesson in lessons.items()}
+    training_sets = training.training_sets(settings)
+    assert list(training_sets) == ["period-16", "period-17", "period-18"]
+    trained = {training_set.period: f"models/{name}" for name, training_set in training_sets.items()}
     for folder in trained.values():
         training.train(settings, Path(folder))
     assert training.chosen_models(settings, trained) == {"": "default", "16": "models/period-16"}
@@ -57,10 +57,10 @@ def test_a_period_s_model_is_used_only_where_it_wins(project):
 def test_training_without_dated_gold_is_refused(project):
     settings = config.load({"training": {"adapt": "periods"}})
     with pytest.raises(InputError, match="no gold file to train on"):
-        training.lessons(settings)
+        training.training_sets(settings)
     write_gold("undated.tsv")
     with pytest.raises(InputError, match="put the year in its name"):
-        training.lessons(settings)
+        training.training_sets(settings)
 
 
 def test_accuracy_is_by_period_and_a_bad_gold_file_is_named(project):

@@ -15,7 +15,7 @@ import presto
 from presto.formats import parquet
 from presto.formats.tables import read_table
 from presto.gold import ids, journal
-from presto.gold.anchors import Anchor, Wording
+from presto.gold.anchors import Anchor, AnchoredText
 from presto.lexicon.patches import read_patches
 from presto.lexicon.rules import Rule, read_rules
 from presto.lexicon.store import Entry
@@ -82,18 +82,30 @@ def test_correction_rules():
 def test_a_journal_gives_every_field():
     read = journal.read(V1 / "project/annotations/texts" / LETTRE / "anne.jsonl")
     assert read.text.samefile(V1 / "project/texts" / f"{LETTRE}.xml")
-    assert [(each.lemma, each.pos, each.tagset) for each in read.corrections] == [
-        (lemma, "Nc" if lemma else "", "presto") for lemma in ("courtil", "cité", "floraison", "", "existence")
+    assert [(each.values, each.tagset) for each in read.corrections] == [
+        ({"lemma": lemma, "pos": "Nc" if lemma else ""}, "presto")
+        for lemma in ("courtil", "cité", "floraison", "", "existence")
     ]
     left = "ville , où le gouverneur nous retient . Il est mort depuis . Les kerbres du"
     right = "sont en fleur , & le zorglub chante tota nocte . Ie suis las de ceste"
     assert read.corrections[0].anchor == Anchor("fb8379956c", 24, left, "jardin", right, (3, 11), 0, (0, 1))
 
 
+def test_a_journal_keeps_its_lines_when_it_is_added_to(tmp_path):
+    released = V1 / "project/annotations/texts" / LETTRE / "anne.jsonl"
+    path = Path(shutil.copy(released, tmp_path))
+    before = journal.read(path)
+    journal.append(path, [before.corrections[0]._replace(values={"norm": "jardin"})])
+    header, *lines, _ = path.read_bytes().splitlines()
+    assert (json.loads(header)["version"], lines) == (2, released.read_bytes().splitlines()[1:])
+    after = journal.read(path)
+    assert (after.text, after.corrections[:-1]) == (before.text, before.corrections)
+
+
 def test_a_sheet_s_identifiers_are_still_those_of_its_text():
     forms, identifiers = zip(*rows(V1 / "project/annotations/round-1/anne.xlsx", ["form", "id"]), strict=True)
     text = presto.Document.from_tokens([forms])
-    version = Wording(text.forms, text.sentences).version
+    version = AnchoredText(text.forms, text.sentences).version
     assert list(map(ids.parse, identifiers)) == [(ids.text_key("conte"), version, at) for at in range(len(forms))]
 
 

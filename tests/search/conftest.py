@@ -1,10 +1,14 @@
 """Small corpora. The sentences are pastiche, written for these tests."""
 
 import random
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from presto.document import CORRECTED, FOREIGN, GLUED, NOTE, Analysis, Column, Document, Metadata, Text
+from presto.columns import Column
+from presto.document import CORRECTED, FOREIGN, GLUED, NOTE, Document, Metadata, Text
+from presto.fields import Analysis
 from presto.search import open_corpus
 from presto.search.build import reduce_document, write_index
 
@@ -20,11 +24,10 @@ def document(path, sentences, **metadata):
     rows = [[Analysis(*token[:3], "", *token[3:]) for token in sentence] for sentence in split]
     doc = Document.from_analyses(rows, "presto", path)
     forms = doc.forms.tolist()
-    doc.flags[:] = [kind for kind, sentence in zip(kinds, rows, strict=True) for _ in sentence]
+    flags = np.array([kind for kind, sentence in zip(kinds, rows, strict=True) for _ in sentence], np.uint8)
     for token, (form, following) in enumerate(zip(forms, [*forms[1:], ""], strict=True)):
-        doc.flags[token] |= GLUED * (form.endswith(("'", "’")) or following in (".", ",", "-il"))
-    doc.texts = [Text(0, Metadata(**metadata))]
-    return doc
+        flags[token] |= GLUED * (form.endswith(("'", "’")) or following in (".", ",", "-il"))
+    return replace(doc, flags=flags, texts=[Text(0, Metadata(**metadata))])
 
 
 @pytest.fixture(scope="session")
@@ -57,7 +60,7 @@ def documents():
         year=1540,
         extra={"Lieu": "Lyon"},
     )
-    old.columns["page"] = Column.of(["3"] * 12 + ["4"] * 10)
+    old.fill("page", Column.of(["3"] * 12 + ["4"] * 10))
     new = document(
         "lettre.xml",
         [
@@ -70,7 +73,7 @@ def documents():
         year=1690,
         extra={"Lieu": "Paris"},
     )
-    new.flags[3] |= CORRECTED
+    new.mark(CORRECTED, [3])
     hostile = document(
         "<i>sans</i> date.xml",
         ['=1+1/=1+1/Xs <img/<b>/Xs src=x>/"\\/Xs roi/roi/Nc <script>alert(1)<//script>/<u>/Xs'],

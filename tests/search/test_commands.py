@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 from presto.document import Document, Metadata, Text
 from presto.errors import InputError, PrestoError
 from presto.formats import parquet
-from presto.search import build, open_corpus, shards
+from presto.search import build, from_parquet, open_corpus
 from presto.search.inputs import index_files
 
 
@@ -33,7 +33,7 @@ def test_parquet_gives_the_same_index_as_documents(tmp_path, documents, indexed,
     collection = replace(documents[1], texts=[Text(0, Metadata(year=1500)), Text(12, Metadata(year=1520))])
     everything = [Document.from_analyses([], "presto", "empty"), *documents, collection]
     expected = indexed(everything)
-    monkeypatch.setattr(shards, "_BATCH", batch)
+    monkeypatch.setattr(from_parquet, "_BATCH", batch)
     monkeypatch.setattr(build, "_CHUNK", batch)
     write_shard(tmp_path / "all.parquet", everything)
     index_files([tmp_path / "all.parquet"], tmp_path / "index", pytest.fail)
@@ -41,7 +41,7 @@ def test_parquet_gives_the_same_index_as_documents(tmp_path, documents, indexed,
     for query in ("[]", "[] [] within s", '[lemma="le"]'):
         pd.testing.assert_frame_equal(corpus.concordance(query), expected.concordance(query))
     assert list(corpus.texts()["text"][-2:]) == ["songe.xml#1", "songe.xml#2"]
-    assert corpus.parts(50).values.tolist() == [["1500-1550", 3, 30], ["1651-1700", 1, 20]]
+    assert corpus.parts(50).values.tolist() == [["1501-1550", 3, 30], ["1651-1700", 1, 20]]
 
 
 def test_a_bad_file_is_named_and_the_others_are_indexed(cli, tokens, tmp_path):

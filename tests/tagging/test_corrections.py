@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from presto.document import Column
+from presto.columns import Column
 from presto.errors import InputError
 from presto.tagging import corrections
-from presto.tagging.corrections import Condition, Rule
+from presto.tagging.corrections import Condition, TagRule
 
 HEAD = "# presto correction rules, format 1\nfrom\tto\twhen\n"
 
@@ -36,7 +36,7 @@ def test_rules_apply_in_order_within_a_sentence(tmp_path, rules, expected):
 
 @pytest.mark.parametrize("word", ["&", '"', "parce que", "%20", "=", "a]=b", "\\"])
 def test_any_word_survives_the_file(tmp_path, word):
-    rules = [Rule("A", "B", (Condition("word", -2, -1, word), Condition("tag", 1, 1, "S+Da")), 5, 1)]
+    rules = [TagRule("A", "B", (Condition("word", -2, -1, word), Condition("tag", 1, 1, "S+Da")), 5, 1)]
     corrections.write(rules, tmp_path / "rules.tsv")
     assert corrections.read(tmp_path / "rules.tsv") == rules
 

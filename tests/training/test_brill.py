@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from presto.document import Column
+from presto.columns import Column
 from presto.tagging import corrections
 from presto.training import brill
 
@@ -26,7 +26,7 @@ def right(tags, gold):
 
 
 def best_gain_by_brute_force(forms, sentences, tags, gold):
-    context, truth = corrections.Context(forms, sentences, tags), gold.tolist()
+    context, truth = corrections.TextFeatures(forms, sentences, tags), gold.tolist()
     fixes, breaks = Counter(), Counter()
     for (token, cell), template in product(enumerate(context.cells), brill.TEMPLATES):
         seen = [set(context.feature(name)[0][cell + a : cell + b + 1].tolist()) for name, a, b in template]

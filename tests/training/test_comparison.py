@@ -4,7 +4,8 @@ import pandas as pd
 
 from presto.cli.evaluate import compare, evaluate
 from presto.formats.gold import read_gold
-from presto.training import baselines, comparison, fit, splitting
+from presto.settings import TrainSettings
+from presto.training import baselines, comparison, splitting
 from presto.training import evaluate as scoring
 
 
@@ -47,7 +48,7 @@ def test_five_taggers_and_a_curve_by_century(tmp_path, write_gold, needs_treetag
 def test_what_cannot_be_compared_is_named(tmp_path, write_gold, short_training, monkeypatch):
     monkeypatch.setenv("TREETAGGER_HOME", str(tmp_path))
     golds = [read_gold(write_gold(tmp_path / "gold.tsv", "custom", 30))]
-    found = comparison.compare(golds, fit.TrainOptions(), tmp_path / "work", curve=False)
+    found = comparison.compare(golds, TrainSettings(), tmp_path / "work", curve=False)
     assert list(found.runs) == [comparison.PROJECTION, comparison.PERIOD, comparison.CORRECTED]
     assert [note.split()[0] for note in found.notes] == ["Modernised", "TreeTagger"]
 

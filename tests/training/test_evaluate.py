@@ -4,18 +4,20 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from presto.document import Analysis, Document
+from presto.document import Document
 from presto.errors import PrestoError
+from presto.fields import Analysis
 from presto.formats.gold import read_gold
 from presto.report import evaluation
-from presto.training import errors, evaluate, overlap, statistics
+from presto.training import evaluate
+from presto.training.evaluate import errors, overlap, statistics
 
 
 def document(text, year=None, confidence=None):
     rows = [[Analysis(*word.split("/")) for word in sentence.split()] for sentence in text.split(";")]
     doc = Document.from_analyses(rows, "presto", f"{year}.tsv")
     doc.texts[0].metadata.year = year
-    doc.confidence = confidence and np.array(confidence, np.float32)
+    doc.fill("confidence", confidence and np.array(confidence, np.float32))
     return doc
 
 
@@ -122,7 +124,7 @@ def test_the_learning_curve_has_a_row_for_each_size():
 
 def test_tokens_marked_as_corrected_are_not_shown_to_the_model(pipeline, tmp_path):
     (tmp_path / "a.conllu").write_text("1\troy\tsire\tNOUN\tNc\t_\t_\t_\t_\tCorrected=Yes\n")
-    assert pipeline.tag(evaluate.untagged(read_gold(tmp_path / "a.conllu")))[0].lemma == "roi"
+    assert pipeline.tag(read_gold(tmp_path / "a.conllu").untagged())[0].lemma == "roi"
 
 
 def test_the_shape_of_an_apostrophe_is_no_error_of_lemma(pipeline, tmp_path):

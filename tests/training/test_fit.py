@@ -6,10 +6,11 @@ import pytest
 
 import presto
 from presto import formats
+from presto.document import Document
 from presto.errors import PrestoError
 from presto.formats.gold import read_gold
 from presto.training import fit, splitting
-from presto.training.fit import TrainOptions
+from presto.training.fit import TrainSettings
 
 pytestmark = pytest.mark.usefixtures("short_training")
 
@@ -50,7 +51,7 @@ def check_exports(folder):
 @pytest.mark.parametrize(("tags", "noun"), [("cattex", "NOMcom"), ("presto", "Nc"), ("ud", "NOUN"), ("custom", "nom")])
 def test_a_model_has_the_golds_tags_and_lemma_conventions(tmp_path, write_gold, base, tags, noun):
     gold = read_gold(write_gold(tmp_path / "gold.tsv", tags, change=own_lemmas))
-    scores = fit.train_to(tmp_path / "model", [gold], TrainOptions(base))["scores"]
+    scores = fit.train_to(tmp_path / "model", [gold], TrainSettings(base))["scores"]
     assert min(scores["test"]["pos"], scores["test"]["lemma"]) > 95
     assert ("base" in scores) == bool(base)
     found = tagged(tmp_path / "model", "Le roy me donnoit les maisons du village.", tags)
@@ -61,7 +62,7 @@ def test_a_model_has_the_golds_tags_and_lemma_conventions(tmp_path, write_gold, 
 @pytest.mark.parametrize("tags", ["presto", "custom"])
 def test_treetagger_takes_conventions_and_then_rules(tmp_path, write_gold, needs_treetagger, tags):
     gold = read_gold(write_gold(tmp_path / "gold.tsv", tags, change=own_lemmas))
-    about = fit.train_to(tmp_path / "model", [gold], TrainOptions(engine="treetagger", tune=tags == "presto"))
+    about = fit.train_to(tmp_path / "model", [gold], TrainSettings(engine="treetagger", tune=tags == "presto"))
     assert about["scores"]["test"] | {"tokens": 0} == {"pos": 100, "lemma": 100, "tokens": 0}
     assert (tmp_path / "model" / "trials.tsv").exists() == (tags == "presto")
     assert tagged(tmp_path / "model", "Il voyoit les maisons.")["maisons"][0] == "MAISON"
@@ -70,14 +71,14 @@ def test_treetagger_takes_conventions_and_then_rules(tmp_path, write_gold, needs
         fit.train([gold], str(tmp_path / "model"))
     if tags == "presto":
         other = read_gold(write_gold(tmp_path / "other.tsv", tags, change=own_negation))
-        fit.train_to(tmp_path / "ruled", [other], TrainOptions(str(tmp_path / "model"), rules_only=True))
+        fit.train_to(tmp_path / "ruled", [other], TrainSettings(str(tmp_path / "model"), rules_only=True))
         assert tagged(tmp_path / "ruled", "Il ne cherchoit pas la ville.")["pas"] == ("pas", "Rg")
 
 
 @pytest.mark.parametrize(("tags", "adverb"), [("cattex", "ADVgen"), ("presto", "Rg")])
 def test_rules_leave_the_network_alone(tmp_path, write_gold, tags, adverb):
     gold = read_gold(write_gold(tmp_path / "gold.tsv", tags, change=own_negation))
-    fit.train_to(tmp_path / "model", [gold], TrainOptions(rules_only=True))
+    fit.train_to(tmp_path / "model", [gold], TrainSettings(rules_only=True))
     assert tagged(tmp_path / "model", "Il ne cherchoit pas la ville.", tags)["pas"] == ("pas", adverb)
     before, after = (presto.load(name).model.network.weights for name in ("default", tmp_path / "model"))
     assert all((before[name] == after[name]).all() for name in before)
@@ -91,12 +92,12 @@ def test_ten_sentences_are_enough_and_nine_are_not(tmp_path, write_gold, cli):
     ]
     assert tagged(tmp_path / "model", "Nous chanterons et ils riront.")["et"] == ("et", "Cc")
     with pytest.raises(PrestoError, match="9 different sentences"):
-        fit.train_to(tmp_path / "other", [read_gold(write_gold(tmp_path / "nine.tsv", size=9))], TrainOptions())
+        fit.train_to(tmp_path / "other", [read_gold(write_gold(tmp_path / "nine.tsv", size=9))], TrainSettings())
 
 
 def test_a_model_that_gains_nothing_is_not_kept(tmp_path, write_gold, pipeline):
     gold = pipeline.tag(read_gold(write_gold(tmp_path / "gold.tsv", size=20)))
-    about = fit.train_to(tmp_path / "model", [gold], TrainOptions("default", keep_if_better=True))
+    about = fit.train_to(tmp_path / "model", [gold], TrainSettings("default", keep_if_better=True))
     assert about["adapted"] is False
     kept = presto.load(tmp_path / "model").model.network.weights
     assert (kept["narrow"] == pipeline.model.network.weights["narrow"]).all()
@@ -104,12 +105,13 @@ def test_a_model_that_gains_nothing_is_not_kept(tmp_path, write_gold, pipeline):
 
 def test_a_stopped_tuning_resumes_and_ends_the_same(tmp_path, write_gold, monkeypatch):
     pytest.importorskip("optuna")
-    from presto.training import adaptation, descent
+    from presto.training import adaptation
+    from presto.training.networks import loop
 
-    golds, options = [read_gold(write_gold(tmp_path / "gold.tsv", size=30))], TrainOptions(tune=1)
-    monkeypatch.setattr(descent, "_ROUND", 5)
+    golds, options = [read_gold(write_gold(tmp_path / "gold.tsv", size=30))], TrainSettings(tune=1)
+    monkeypatch.setattr(loop, "_ROUND", 5)
     monkeypatch.setattr(adaptation, "_MIN_STEPS", 20)
-    steps, loss = [], descent._batch_loss
+    steps, loss = [], loop._batch_loss
 
     def counted(*arguments):
         steps.append(None)
@@ -117,7 +119,7 @@ def test_a_stopped_tuning_resumes_and_ends_the_same(tmp_path, write_gold, monkey
             raise KeyboardInterrupt
         return loss(*arguments)
 
-    monkeypatch.setattr(descent, "_batch_loss", counted)
+    monkeypatch.setattr(loop, "_batch_loss", counted)
     stop = 0
     fit.train_to(tmp_path / "whole", golds, options)
     whole = len(steps)
@@ -131,13 +133,13 @@ def test_a_stopped_tuning_resumes_and_ends_the_same(tmp_path, write_gold, monkey
 
 
 def test_only_an_unedited_model_is_replaced(tmp_path, write_gold):
-    golds, options = [read_gold(write_gold(tmp_path / "gold.tsv", size=20))], TrainOptions(rules_only=True)
+    golds, options = [read_gold(write_gold(tmp_path / "gold.tsv", size=20))], TrainSettings(rules_only=True)
     model = tmp_path / "model"
     fit.train_to(model, golds, options)
-    fit.train_to(model, golds, TrainOptions(rules_only=True, seed=7))
+    fit.train_to(model, golds, TrainSettings(rules_only=True, seed=7))
     assert json.loads((model / "manifest.json").read_text())["seed"] == 7
     with pytest.raises(PrestoError, match="is the model to start from"):
-        fit.train_to(model, golds, TrainOptions(str(model)))
+        fit.train_to(model, golds, TrainSettings(str(model)))
     (model / "corrections.tsv").write_text("mine")
     with pytest.raises(PrestoError, match=r"corrections\.tsv: was added or edited"):
         fit.train_to(model, golds, options)
@@ -153,10 +155,7 @@ def test_the_split_is_seeded_and_keeps_repeated_sentences_together(tmp_path, wri
 
     def parts(seed):
         found = splitting.split([gold, gold], seed)
-        return [
-            {tuple(each) for each in splitting.sentences_of(splitting.joined(part, "")) if len(each) > 7}
-            for part in found
-        ]
+        return [{tuple(each) for each in Document.concat(part).by_sentence() if len(each) > 7} for part in found]
 
     training, development, test = parts(0)
     assert not (training & development or training & test or development & test)
@@ -167,4 +166,4 @@ def test_the_split_is_seeded_and_keeps_repeated_sentences_together(tmp_path, wri
 def test_gold_files_must_share_a_tagset(tmp_path, write_gold):
     golds = [read_gold(write_gold(tmp_path / f"{tags}.tsv", tags)) for tags in ("presto", "ud")]
     with pytest.raises(PrestoError, match=r"ud\.tsv has ud tags"):
-        fit.train_to(tmp_path / "model", golds, TrainOptions())
+        fit.train_to(tmp_path / "model", golds, TrainSettings())

@@ -2,8 +2,9 @@ import shutil
 
 import pytest
 
-from presto.document import Analysis, Document
+from presto.document import Document
 from presto.errors import InputError, PrestoError
+from presto.fields import Analysis
 from presto.formats.gold import read_gold
 from presto.tagging.treetagger import TreeTagger, program
 from presto.training import treetagger

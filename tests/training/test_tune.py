@@ -2,27 +2,27 @@ import pandas as pd
 import pytest
 
 from presto.report.evaluation import tuning_section
-from presto.training.tune import Choice, Range, tune
+from presto.training.tune import Range, tune
 
 pytest.importorskip("optuna")
 
-SPACE = {"x": Range(0.0, 10.0, 1.0), "n": Range(1, 3, 2), "kind": Choice(("a", "b"), "a")}
+SPACE = {"x": Range(0.0, 10.0, 1.0), "n": Range(1, 3, 2)}
 
 
 def hill(settings):
-    return 90 - abs(settings["x"] - 7) + (settings["kind"] == "b")
+    return 90 - abs(settings["x"] - 7) + (settings["n"] == 3)
 
 
 def test_the_defaults_come_first_and_are_beaten(tmp_path):
     tuning = tune(hill, SPACE, 12, tmp_path / "journal", data="d")
-    assert tuning.trials.iloc[0].tolist() == [0, 84, 0, 1, 2, "a"]
+    assert tuning.trials.iloc[0].tolist() == [0, 84, 0, 1, 2]
     assert hill(tuning.best) == 84 + tuning.gain > 88
     tuning.save(tmp_path / "trials.tsv")
     assert f"{tuning.gain:+.2f}" in tuning_section(pd.read_csv(tmp_path / "trials.tsv", sep="\t")).html
 
 
 def test_the_defaults_win_a_tie(tmp_path):
-    assert tune(lambda _: 1.0, SPACE, 3, tmp_path / "journal", data="d").best == {"x": 1, "n": 2, "kind": "a"}
+    assert tune(lambda _: 1.0, SPACE, 3, tmp_path / "journal", data="d").best == {"x": 1, "n": 2}
 
 
 def test_a_stopped_search_resumes_to_the_same_end(tmp_path):

@@ -136,7 +136,7 @@ def test_a_confirmed_edit_outlasts_a_killed_server_and_an_edited_text(browser, s
     (tmp_path / "conte.txt").write_text("Un titre.\n\n" + TEXT.replace("grxmblq", "mot"), "utf-8")
     page = open_text(browser, serve()[1])
     expect(token(page, PORTES[1] + 3).locator(".lemma")).to_have_text("huis")
-    expect(page.locator("#misfits")).to_contain_text("[grxmblq]")
+    expect(page.locator("#unapplied")).to_contain_text("[grxmblq]")
 
 
 def test_two_tabs_do_not_overwrite_each_other(browser, serve, tmp_path):
@@ -149,7 +149,7 @@ def test_two_tabs_do_not_overwrite_each_other(browser, serve, tmp_path):
     expect(other.locator("#status")).to_contain_text("another tab")
     expect(token(other, 3).locator(".lemma")).to_have_text("huis")
     saved = journal.read(tmp_path / "annotations/texts/conte/anne.jsonl").corrections
-    assert [each.lemma for each in saved] == ["huis", "bâiller"]
+    assert [each.values["lemma"] for each in saved] == ["huis", "bâiller"]
 
 
 def test_conflicts_of_reviewers_are_settled_and_merged(browser, serve, cli, tmp_path):

@@ -2,7 +2,7 @@
 # People's files stand under annotations/ and are only read. Rules know them by their digests.
 
 from presto.project.rounds import retrains, rounds
-from presto.project.sources import data_folder, downloads
+from presto.recipe.sources import Sources
 
 ROUNDS = rounds(plan.settings)
 MERGED = [f"results/gold/rounds/{name}/merged.tsv" for name in ROUNDS]
@@ -45,9 +45,7 @@ rule train_modern_model:
         "../envs/presto.yaml"
     params:
         treebanks=lambda wildcards: [
-            str(data_folder() / each.path)
-            for each in downloads()
-            if each.path.startswith(("ud/fr_sequoia", "ud/fr_gsd"))
+            str(path) for path in Sources().files("ud/fr_gsd*", "ud/fr_sequoia*")
         ],
     shell:
         "presto train {params.treebanks:q} -o {output} > {log}"
@@ -72,7 +70,7 @@ rule sample_passages:
         gold=lambda wildcards: plan.gold,
         tagger=lambda wildcards: plan.tagger,
     shell:
-        "presto gold-step sample {output} --settings {params.settings:q} > {log}"
+        "presto step sample {output} --settings {params.settings:q} > {log}"
 
 
 rule project_lexicon:
@@ -87,7 +85,7 @@ rule project_lexicon:
     params:
         settings=GOLD_SETTINGS,
     shell:
-        "presto gold-step project {input} {output} --settings {params.settings:q} > {log}"
+        "presto step project {input} {output} --settings {params.settings:q} > {log}"
 
 
 rule simplify_tags:
@@ -103,7 +101,7 @@ rule simplify_tags:
         settings=GOLD_SETTINGS,
         table=plan.digest_of(*filter(None, [plan.settings.rounds.tags])),
     shell:
-        "presto gold-step simplify {input} {output} --settings {params.settings:q} > {log}"
+        "presto step simplify {input} {output} --settings {params.settings:q} > {log}"
 
 
 rule disambiguate_sample:
@@ -120,7 +118,7 @@ rule disambiguate_sample:
     params:
         settings=GOLD_SETTINGS,
     shell:
-        "presto gold-step disambiguate {input.table} {output.table} --settings {params.settings:q} > {log}"
+        "presto step disambiguate {input.table} {output.table} --settings {params.settings:q} > {log}"
 
 
 rule write_sheets:
@@ -154,9 +152,7 @@ rule merge_round:
     params:
         folder=lambda wildcards: str(ROUNDS[wildcards.name].absolute()),
         sheets=lambda wildcards: plan.digest_of(ROUNDS[wildcards.name]),
-        options=lambda wildcards: [
-            each for each in plan.lexicon_options if not each.startswith("--rules")
-        ],
+        options=lambda wildcards: plan.lexicon_options,
         tagger=lambda wildcards: plan.tagger,
     shell:
         "presto merge {params.folder:q} -o results/gold/rounds/{wildcards.name} {params.options:q} 2> {log}"
@@ -176,7 +172,7 @@ rule anchor_corrections:
         texts=lambda wildcards: plan.texts,
         work=lambda wildcards: plan.digest_of(plan.settings.annotations / "texts"),
     shell:
-        "presto gold-step anchor --settings {params.settings:q} > {log}"
+        "presto step anchor --settings {params.settings:q} > {log}"
 
 
 rule train_round:
@@ -193,10 +189,10 @@ rule train_round:
     conda:
         "../envs/presto.yaml"
     params:
-        settings=plan.part("model", "tagset", "annotations", "rounds"),
+        settings=plan.part(*"model tagset rules patches annotations rounds".split()),
         tagger=lambda wildcards: plan.tagger,
     shell:
-        "presto gold-step train {output} --settings {params.settings:q} > {log}"
+        "presto step train-round {output} --settings {params.settings:q} > {log}"
 
 
 rule describe_rounds:
@@ -214,4 +210,4 @@ rule describe_rounds:
         settings=GOLD_SETTINGS,
         work=lambda wildcards: plan.digest_of(plan.settings.annotations),
     shell:
-        "presto gold-step report {output} --settings {params.settings:q} > {log}"
+        "presto step rounds {output} --settings {params.settings:q} > {log}"

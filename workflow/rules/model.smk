@@ -1,7 +1,7 @@
 # The named targets: `lexicon` writes the archaised lexicon, and `model` rebuilds the shipped model.
 
 from presto.files import BUNDLED
-from presto.project.sources import MANIFEST
+from presto.recipe.sources import MANIFEST
 
 RECIPE = plan.digest_of(MANIFEST, BUNDLED / "lexicons", BUNDLED / "rules_archaism")
 

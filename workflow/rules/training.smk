@@ -45,7 +45,7 @@ rule train_model:
             "tagset",
             "reading",
         ),
-        lesson=lambda wildcards: plan.lesson_digest(wildcards.name),
+        training_set=lambda wildcards: plan.training_digest(wildcards.name),
     shell:
         "presto step train {output} --settings {params.settings:q} > {log}"
 

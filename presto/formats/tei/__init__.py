@@ -2,8 +2,8 @@
 
 from presto.formats.tei.parsing import parse
 from presto.formats.tei.reader import read, read_tagged
-from presto.formats.tei.settings import ReadingSettings
 from presto.formats.tei.stripping import strip
 from presto.formats.tei.writer import write
+from presto.settings import ReadingSettings
 
 __all__ = ["ReadingSettings", "parse", "read", "read_tagged", "strip", "write"]

@@ -5,20 +5,24 @@ They stand in base 64, in an instruction at the end of the root element: two byt
 
 import base64
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from presto.document import Analysis, Array
+from presto.columns import Array
+from presto.fields import Analysis
 from presto.formats.tei.elements import Elements, values_of
 
+_ALWAYS_COUNTED = 4
 _INSTRUCTION = re.compile(r'<\?presto checks="([A-Za-z0-9+/\s]*)"\?>')
 
 
-def of_values(values: Iterable[str]) -> int:
-    return crc32("\t".join(values).encode()) & 0xFFFF
+def of_values(values: Sequence[str]) -> int:
+    """Past the first few, an empty value does not count, so that a new field leaves older checks true."""
+    counted = [*values[:_ALWAYS_COUNTED], *filter(None, values[_ALWAYS_COUNTED:])]
+    return crc32("\t".join(counted).encode()) & 0xFFFF
 
 
 def of_form(form: str) -> int:

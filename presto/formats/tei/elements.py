@@ -9,16 +9,22 @@ gives the token's number where its identifier does not.
 """
 
 import re
+from collections.abc import Mapping
 from html import unescape
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import ID_PREFIX, Analysis, Array, Column, Given
+from presto.analyses import Given
+from presto.columns import Array, Column
+from presto.document import ID_PREFIX
+from presto.fields import FIELDS, Analysis, Kind, names_in
 from presto.formats.lines import xml_value
 from presto.formats.tei.markup import REMARK, Markup
 
-ANALYSIS = ("lemma", "pos", "msd", "norm")  # in the order of Analysis
+# The attribute for each field that TEI carries: those of the analysis, and the token's own.
+ANALYSIS, OWN = names_in("tei", shared=True), names_in("tei", shared=False)
 INSTRUCTION = "<?presto added="
 
 _ELEMENT = re.compile(r"(?:<\?presto( [^>]*)\?>(\s*))?<([^ />]+)([^>]*)>")
@@ -26,23 +32,28 @@ _ATTRIBUTE = re.compile(r' ([^ =]+)="([^"]*)"')
 _NUMBER = re.compile(rf'(?: token="| xml:id="{ID_PREFIX})(\d{{1,9}})')
 _OUR_ID = re.compile(rf"{ID_PREFIX}\d")
 _LINKS = ("part", "prev", "next")
+_PICK = attrgetter(*ANALYSIS)
+_POS, _NORM = map(list(ANALYSIS).index, ["pos", "norm"])
+_WRITTEN = [(attribute, FIELDS[name].asked) for name, attribute in ANALYSIS.items()]  # with whether it is if empty
 
 Attributes = dict[str, str]  # with their values as XML spells them
 
 
-def values_of(analysis: Analysis) -> tuple[str, str, str, str]:
+def values_of(analysis: Analysis) -> list[str]:
     """Of the attributes ANALYSIS, not escaped."""
-    form, lemma, pos, morph, norm, _ = analysis
-    return lemma, pos.replace(" ", "_"), morph, "" if norm == form else norm
+    values = list(_PICK(analysis))
+    values[_POS] = analysis.pos.replace(" ", "_")
+    if analysis.norm == analysis.form:
+        values[_NORM] = ""
+    return values
 
 
-def attributes_of(analysis: Analysis) -> dict[str, str]:
-    lemma, pos, morph, norm = values_of(analysis)
-    values = {"lemma": lemma, "pos": pos}
-    if morph:
-        values["msd"] = morph
-    if norm:
-        values["norm"] = norm
+def attributes_of(analysis: Analysis, own: Mapping[str, str] | None = None) -> dict[str, str]:
+    """`own` has the values of the token's own fields."""
+    pairs = zip(_WRITTEN, values_of(analysis), strict=True)
+    values = {attribute: value for (attribute, always), value in pairs if value or always}
+    if own:
+        values |= {OWN[name]: "#" * (FIELDS[name].kind is Kind.LINK) + value for name, value in own.items() if value}
     if analysis.origin == "corrected":
         values["type"] = "corrected"
     return values
@@ -69,7 +80,7 @@ class Element(NamedTuple):
         added, marked = noted.get("added", "").split(), attributes.get("type") == "corrected"
         ours = "xml:id" not in added and _OUR_ID.match(attributes.get("xml:id", "")) is not None
         if ours:
-            added = [*ANALYSIS, *_LINKS, "xml:id", *["type"] * marked]
+            added = [*ANALYSIS.values(), *OWN.values(), *_LINKS, "xml:id", *["type"] * marked]
         elif not marked and "type" in added:
             added.remove("type")  # someone has put a type of their own in its place
         others = {name: value for name, value in attributes.items() if name not in added}
@@ -77,31 +88,38 @@ class Element(NamedTuple):
         return cls(found[3], attributes, others, ours, marked or "corrected" in noted, found[2] or "")
 
     def values(self) -> list[str]:
-        return [unescape(self.attributes.get(name, "")) for name in ANALYSIS]
+        return [unescape(self.attributes.get(attribute, "")) for attribute in ANALYSIS.values()]
+
+    def own(self, name: str) -> str:
+        """The value of one of the token's own fields."""
+        return unescape(self.attributes.get(OWN[name], "")).removeprefix("#" * (FIELDS[name].kind is Kind.LINK))
+
+    def _by_field(self, form: str) -> dict[str, str]:
+        values = dict(zip(ANALYSIS, self.values(), strict=True))
+        return values | {"norm": values["norm"] or form}
 
     def analysis(self, form: str) -> Analysis:
-        lemma, pos, morph, norm = self.values()
+        values = self._by_field(form)
         origin = "corrected" if self.corrected else "editor" if self.others.get("lemma") else ""
-        return Analysis(form, lemma or form, pos, morph, norm or form, origin)
+        return Analysis(form, origin=origin, **values | {"lemma": values["lemma"] or form})
 
     def given(self, form: str) -> Given | None:
         if self.corrected:
-            lemma, pos, morph, norm = self.values()
-            return Given("corrected", lemma or None, pos or None, morph, norm or form)
-        said = [unescape(self.others.get(name, "")) or None for name in ANALYSIS]
-        return Given("editor", *said) if any(said) else None
+            return Given("corrected", self._by_field(form))
+        said = {name: unescape(self.others[each]) for name, each in ANALYSIS.items() if self.others.get(each)}
+        return Given("editor", said) if said else None
 
     def undone(self) -> str:
         """Another's element, as it was."""
         return f"{self.space}<{self.name}{_joined(self.others)}>"
 
-    def with_analysis(self, analysis: Analysis, links: dict[str, str]) -> "Element":
+    def with_analysis(self, analysis: Analysis, own: Mapping[str, str], links: dict[str, str]) -> "Element":
         """`links` are the identifier and, for a part of ours, its place among the parts."""
-        new = {name: xml_value(value) for name, value in attributes_of(analysis).items()}
+        new = {name: xml_value(value) for name, value in attributes_of(analysis, own).items()}
         if self.ours:
             attributes = new | self.others | links
         else:
-            now = dict(zip(ANALYSIS, analysis[1:5], strict=True))
+            now = dict(zip(ANALYSIS.values(), _PICK(analysis), strict=True))
             attributes = {name: old for name, old in self.others.items() if now.get(name) in (None, unescape(old))}
             attributes |= {name: value for name, value in (new | links).items() if name not in attributes}
         return self._replace(attributes=attributes, corrected=analysis.origin == "corrected")

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from presto.document import ID_PREFIX, Array
+from presto.columns import Array
+from presto.document import ID_PREFIX
 from presto.formats import breaks
 from presto.formats.tei.elements import INSTRUCTION
 from presto.formats.tei.markup import REMARK, Markup

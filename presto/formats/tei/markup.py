@@ -8,7 +8,8 @@ from itertools import repeat
 
 import numpy as np
 
-from presto.document import ID_PREFIX, Array, Column
+from presto.columns import Array, Column
+from presto.document import ID_PREFIX
 from presto.formats.tei.parsing import NAMESPACE, Source
 from presto.tokenizer import code_points
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from presto.document import Array, Document
+from presto.columns import Array
+from presto.document import Document
 from presto.formats.breaks import JOINERS
-from presto.formats.tei import settings
+from presto.formats.tei import roles
 from presto.formats.tei.markup import REMARK, Markup
 from presto.formats.tei.parsing import Source
 from presto.tokenizer import Tokens, is_word
@@ -50,8 +51,8 @@ def _end_of(markup: Markup, offsets: Array) -> Array:
 class _Wrapper:
     def __init__(self, markup: Markup) -> None:
         self.markup = markup
-        self.closed = markup.named([*settings.NO_WORD_INSIDE, "pc"])
-        barred = ~markup.named([*settings.INSIDE_WORDS, REMARK, "pc"])
+        self.closed = markup.named([*roles.NO_WORD_INSIDE, "pc"])
+        barred = ~markup.named([*roles.INSIDE_WORDS, REMARK, "pc"])
         self.barred_before = np.append(0, barred.cumsum())
 
     def widen(self, span: Span, first: int, last: int, room: Span) -> Span | None:
@@ -71,6 +72,9 @@ class _Wrapper:
     def parts(self, offsets: Array, room: Span) -> list[Span]:
         """A span for each piece that has some of the token's characters."""
         markup, spans = self.markup, list[Span]()
+        # Where a person has joined two words, what stood between them is in no part.
+        in_text = offsets >= markup.ends[markup.tag_at(offsets)]
+        offsets = offsets[in_text & np.array([not markup.plain[at].isspace() for at in offsets.tolist()])]
         pieces = markup.tag_at(offsets)
         cuts = np.flatnonzero(np.diff(pieces)) + 1
         starts, ends = offsets[np.append(0, cuts)], _end_of(markup, offsets[np.append(cuts - 1, -1)])

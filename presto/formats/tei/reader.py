@@ -9,17 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from presto import tagset
-from presto.document import CORRECTED, GLUED, ID_PREFIX, Analyses, Array, Column, Document, Metadata, Text, spread
+from presto.analyses import Analyses, Given
+from presto.boundaries import Boundaries, redivided
+from presto.columns import Array, Column, spread
+from presto.document import CORRECTED, GLUED, ID_PREFIX, Document, Metadata, Text
 from presto.formats.breaks import Plausibility
 from presto.formats.metadata import describe
 from presto.formats.tei import checks, structure
-from presto.formats.tei.elements import Elements
+from presto.formats.tei.elements import OWN, Elements
 from presto.formats.tei.markup import Markup
 from presto.formats.tei.parsing import Source, load
 from presto.formats.tei.placing import place
-from presto.formats.tei.reading import GLYPH_SPACE, reading_text
-from presto.formats.tei.settings import ReadingSettings
+from presto.formats.tei.reading import ReadingText, reading_text
 from presto.formats.tei.stripping import POINTER, Tagged, is_tagged
+from presto.settings import ReadingSettings
 from presto.tokenizer import Tokens, tokenize
 
 
@@ -42,7 +45,7 @@ def _in_source_order(tokens: Tokens, offsets: Array) -> Tokens:
 
 
 def _selected(tokens: Tokens, chosen: Array, sentences: Array) -> Tokens:
-    forms = Column(tokens.forms.values, tokens.forms.codes[chosen])
+    forms = tokens.forms.take(chosen)
     return Tokens(forms, tokens.starts[chosen], tokens.ends[chosen], sentences, tokens.glued[chosen])
 
 
@@ -86,19 +89,21 @@ class _Reader:
     described: list[Metadata]
     settings: ReadingSettings
     plausibility: Plausibility
+    boundaries: Boundaries
+
+    def _divided(self, markup: Markup, reading: ReadingText, names: Column | None) -> Tokens:
+        tokens = tokenize(reading.text)
+        if names:
+            codes = names.codes[markup.tag_at(reading.offsets[tokens.starts])]
+            tokens = tokens._replace(sentences=structure.whole_sentences(tokens.sentences, codes))
+        return _in_source_order(tokens, reading.offsets)
 
     def tokens(self, source: Source, elements: Elements, tagged: bool = False) -> _Found:
         """With `tagged`, what was left untagged then is not a token now."""
         markup = elements.markup
-        text, offsets, flags, next_parts = reading_text(markup, self.settings, self.plausibility, tagged=tagged)
-        tokens = tokenize(text)
-        if names := structure.sentence_ids(markup, self.settings.notes):
-            codes = names.codes[markup.tag_at(offsets[tokens.starts])]
-            tokens = tokens._replace(sentences=structure.whole_sentences(tokens.sentences, codes))
-        tokens = _in_source_order(tokens, offsets)
-        if GLYPH_SPACE in text:
-            spaced = Column.of(re.sub(f"{GLYPH_SPACE}+", " ", form) for form in tokens.forms.values)
-            tokens = tokens._replace(forms=Column(spaced.values, spaced.codes[tokens.forms.codes]))
+        reading = reading_text(markup, self.settings, self.plausibility, tagged=tagged)
+        names, offsets = structure.sentence_ids(markup, self.settings.notes), reading.offsets
+        tokens = redivided(reading.text, self._divided(markup, reading, names), {} if tagged else self.boundaries)
         pieces = markup.tag_at(offsets[tokens.starts])
         # The mark that opens an existing token stands on the last character of its tag.
         present = np.flatnonzero(offsets[tokens.starts] < markup.ends[pieces])
@@ -106,24 +111,22 @@ class _Reader:
             tokens = _selected(tokens, present, np.unique(present.searchsorted(tokens.sentences)))
             pieces, present = pieces[present], np.arange(len(present))
 
+        owners, tags = _with_parts(present, pieces[present], reading.next_parts)
+        numbers = elements.tags.searchsorted(tags)
+        existing = np.column_stack([owners, elements.starts[numbers], elements.ends[numbers]])
         glued = structure.spacing(markup, tokens.glued, tokens.sentences, present, pieces[present])
         document = Document(
             str(self.path),
             tokens.forms,
             tokens.sentences,
-            flags[pieces] | glued * np.uint8(GLUED),
+            reading.flags[pieces] | glued * np.uint8(GLUED),
             self._texts(markup, tokens.sentences, pieces),
-            place(source, markup, tokens, offsets),
+            replace(place(source, markup, tokens, offsets), existing=existing),
             _own_ids(elements, present, pieces[present]),
-            structure.locations(markup, pieces),
+            structure.locations(markup, pieces) | ({"sent_id": names.take(pieces)} if names else {}),
         )
-        if names:
-            document.columns["sent_id"] = Column(names.values, names.codes[pieces])
-        owners, tags = _with_parts(present, pieces[present], next_parts)
-        found = _Found(document, owners, elements.tags.searchsorted(tags))
-        spans = elements.starts[found.elements], elements.ends[found.elements]
-        document.source.existing = np.column_stack([owners, *spans])
-        _add_given(found, elements)
+        found = _Found(document, owners, numbers)
+        document.give(_given(found, elements))
         return found
 
     def _texts(self, markup: Markup, sentences: Array, pieces: Array) -> list[Text]:
@@ -138,17 +141,17 @@ class _Reader:
     def as_tagged(self, tagged: Tagged) -> _Found:
         found = self.tokens(tagged.source, tagged.elements, tagged=True)
         document, (_, kinds) = found.document, _kinds(found, tagged.elements)
-        pairs, document.analysis = np.unique(kinds.astype(np.int64) << 32 | document.forms.codes, return_inverse=True)
-        document.analyses = Analyses(
-            tagged.elements.kinds[pair >> 32].analysis(document.forms.values[pair & 0xFFFFFFFF])
-            for pair in pairs.tolist()
-        )
-        corrected = np.array([row.origin == "corrected" for row in document.analyses.rows], bool)
-        document.flags |= corrected[document.analysis] * np.uint8(CORRECTED)
-        document.model = tagged.model
-        document.tagset = tagged.tagset or tagset.detect(row.pos for row in document.analyses.rows)
-        document.source.unchecked = None if tagged.has_checks else replace(document, source=None)
-        return found
+        pairs, analysis = np.unique(kinds.astype(np.int64) << 32 | document.forms.codes, return_inverse=True)
+        forms, of_kind = document.forms.values, tagged.elements.kinds
+        rows = [of_kind[pair >> 32].analysis(forms[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]
+        document.set_analyses(Analyses(rows), analysis)
+        document.set_tagger(tagged.model, tagged.tagset or tagset.detect(row.pos for row in rows))
+        document.mark(CORRECTED, np.array([row.origin == "corrected" for row in rows], bool)[analysis])
+        for name in OWN:
+            if any(cells := [kind.own(name) for kind in of_kind]):
+                document.fill_from(name, Column.of(cells).take(kinds))
+        unchecked = None if tagged.has_checks else replace(document, source=None)
+        return found._replace(document=replace(document, source=replace(document.source, unchecked=unchecked)))
 
     def to_tag_again(self, tagged: Tagged) -> Document:
         """Our elements go, so that the text is divided afresh, but for those that people have worked on."""
@@ -166,18 +169,16 @@ class _Reader:
             source = source._replace(root=renumbered)
             found = self.tokens(source, Elements(Markup(source)))
         document = found.document
-        document.own_ids = {token: own for token, own in document.own_ids.items() if not own.startswith(ID_PREFIX)}
-        document.source.unchecked = earlier.source.unchecked
-        return document
+        own_ids = {token: own for token, own in document.own_ids.items() if not own.startswith(ID_PREFIX)}
+        return replace(document, own_ids=own_ids, source=replace(document.source, unchecked=earlier.source.unchecked))
 
 
-def _add_given(found: _Found, elements: Elements) -> None:
+def _given(found: _Found, elements: Elements) -> dict[int, Given]:
     given, forms = cache(lambda kind, form: elements.kinds[kind].given(form)), found.document.forms
     tokens, kinds = _kinds(found, elements)
     speaks = np.array([kind.given("") is not None for kind in elements.kinds], bool)[kinds]
-    for token, kind in zip(tokens[speaks].tolist(), kinds[speaks].tolist(), strict=True):
-        if said := given(kind, forms[token]):
-            found.document.given[token] = said
+    pairs = zip(tokens[speaks].tolist(), kinds[speaks].tolist(), strict=True)
+    return {token: said for token, kind in pairs if (said := given(kind, forms[token]))}
 
 
 def _renumbered(found: _Found, elements: Elements) -> str:
@@ -198,14 +199,18 @@ def _renumbered(found: _Found, elements: Elements) -> str:
     return own.sub(lambda each: f"{each[1]}{ID_PREFIX}{unread.get(each[2], each[2])}", xml) if unread else xml
 
 
-def _opened(path: Path, settings: ReadingSettings, plausibility: Plausibility) -> tuple[_Reader, Source]:
+def _opened(
+    path: Path, settings: ReadingSettings, plausibility: Plausibility, boundaries: Boundaries
+) -> tuple[_Reader, Source]:
     root, source = load(path)
-    return _Reader(path, describe(root), settings, plausibility), source
+    return _Reader(path, describe(root), settings, plausibility, boundaries), source
 
 
-def read(path: Path, settings: ReadingSettings, plausibility: Plausibility) -> Document:
+def read(
+    path: Path, settings: ReadingSettings, plausibility: Plausibility, boundaries: Boundaries | None = None
+) -> Document:
     """A `w` or `pc` from elsewhere stays, as one token. So does one of ours that someone has worked on."""
-    reader, source = _opened(path, settings, plausibility)
+    reader, source = _opened(path, settings, plausibility, boundaries or {})
     if is_tagged(source):
         return reader.to_tag_again(Tagged(source))
     return reader.tokens(source, Elements(Markup(source))).document
@@ -213,7 +218,7 @@ def read(path: Path, settings: ReadingSettings, plausibility: Plausibility) -> D
 
 def read_tagged(path: Path, settings: ReadingSettings, plausibility: Plausibility) -> Document:
     """With the analyses that the file has, if presto tagged it; otherwise untagged, as `read` gives it."""
-    reader, source = _opened(path, settings, plausibility)
+    reader, source = _opened(path, settings, plausibility, {})
     if is_tagged(source):
         return reader.as_tagged(Tagged(source)).document
     return reader.tokens(source, Elements(Markup(source))).document

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto.document import FOREIGN, NOTE, Array, spread
+from presto.columns import Array, spread
+from presto.document import FOREIGN, NOTE
 from presto.formats import breaks
-from presto.formats.tei import existing, settings
+from presto.formats.tei import existing, roles
 from presto.formats.tei.markup import ALIEN, REMARK, Markup
-from presto.formats.tei.settings import ReadingSettings
-from presto.tokenizer import BREAK, CLOSE, LETTER, OPEN, from_code_points
+from presto.settings import ReadingSettings
+from presto.tokenizer import BREAK, CLOSE, INNER_SPACE, LETTER, OPEN, from_code_points
 
 _FRENCH = re.compile(r"(?i)(fr[aemo]?|french|fran[cç]ais|und|mul|)([-_].*)?")
 _BETWEEN_LETTERS = re.compile(f"{LETTER}[-‐]{LETTER}")
-GLYPH_SPACE = "\U0010fffd"  # a private-use character, which the tokenizer takes for a letter
 _ENTITIES = {ord("a"): ("&", 4), ord("l"): ("<", 3), ord("g"): (">", 3), ord("#"): (" ", 4)}
 
 
@@ -56,13 +56,13 @@ def _unread_branches(markup: Markup, preferred: tuple[str, ...], tagged: bool) -
 def _marks(markup: Markup, skipped: Array, notes: Array, tokens: Array, inline: Array) -> Array:
     """The character that stands for each tag in the reading text; 0 for none."""
     marks = np.full(len(markup), ord(breaks.EDGE), np.uint32)
-    marks[markup.named(settings.BLOCKS)] = ord(BREAK)
+    marks[markup.named(roles.BLOCKS)] = ord(BREAK)
     marks[inline | skipped] = ord(breaks.SEAM)
     touching = np.flatnonzero(inline[1:] & inline[:-1] & markup.opens[1:] & markup.closes[:-1]) + 1
     touching = touching[markup.starts[touching] == markup.ends[touching - 1]]
     marks[touching] = ord(breaks.TOUCH)
     marks[markup.named([REMARK])] = 0
-    lines, pages = markup.named(settings.LINE_ENDS), markup.named(settings.PAGE_TURNS)
+    lines, pages = markup.named(roles.LINE_ENDS), markup.named(roles.PAGE_TURNS)
     marks[lines], marks[pages] = ord(breaks.LINE), ord(breaks.PAGE)
     for found, mark in [(existing.joining(markup), breaks.JOIN), (markup.having("break", 'yes"'), breaks.EDGE)]:
         marks[found[(lines | pages)[found]]] = ord(mark)
@@ -105,15 +105,15 @@ def _read(
     hyphens[in_words] = hyphens[in_words + 1] = True
     tokens = existing.token_tags(markup, hyphens)
     notes = markup.named(chosen.notes)
-    skipped = markup.named([*chosen.skip, *settings.NEVER_TEXT, ALIEN]) | (notes & (markup.within(tokens) > 0))
+    skipped = markup.named([*chosen.skipped, *roles.NEVER_TEXT, ALIEN]) | (notes & (markup.within(tokens) > 0))
     if (marks_of_abbreviation := np.flatnonzero(markup.named(["am"]) & markup.opens)).size:
         skipped[marks_of_abbreviation] |= markup.named(["expan"])[markup.parent(marks_of_abbreviation)]
-    skipped |= _unread_branches(markup, chosen.branches, tagged)
+    skipped |= _unread_branches(markup, chosen.preferred, tagged)
     skipped |= skipped[markup.partner]
     notes &= ~skipped
     tokens &= ~skipped
     read = (markup.within(markup.named(["text"])) > 0) & (markup.within(skipped) == 0)
-    marks = _marks(markup, skipped, notes, tokens, markup.named(settings.INLINE) | hyphens)
+    marks = _marks(markup, skipped, notes, tokens, markup.named(roles.INLINE) | hyphens)
 
     # Each piece that is read comes with the last character of its tag, where the mark goes.
     pieces = np.flatnonzero(read)
@@ -137,11 +137,11 @@ def _read(
     points[firsts[marked]] = marks[pieces[marked]]
 
     # TEI allows no `w` inside a glyph, so the words of one are a single token, which is wrapped from outside.
-    glyphs = markup.named(settings.NO_WORD_INSIDE) & markup.opens
+    glyphs = markup.named(roles.NO_WORD_INSIDE) & markup.opens
     for piece in np.flatnonzero(glyphs[pieces] & (sizes > 3)).tolist():
         start = firsts[piece]
         for space in re.finditer(r"(?<=\w)\s+(?=\w)", from_code_points(points[start : start + sizes[piece]])):
-            points[start + space.start() : start + space.end()] = ord(GLYPH_SPACE)
+            points[start + space.start() : start + space.end()] = ord(INNER_SPACE)
 
     entities = np.flatnonzero(points == ord("&"))
     initials = points[entities + 1]

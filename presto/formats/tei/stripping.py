@@ -7,14 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from presto import notices
-from presto.document import ID_PREFIX, Array
+from presto.columns import Array
+from presto.document import ID_PREFIX
 from presto.formats.tei import checks
-from presto.formats.tei.elements import Elements
+from presto.formats.tei.elements import OWN, Elements
 from presto.formats.tei.markup import Markup
 from presto.formats.tei.parsing import Source, load
 
 LABEL = "Tagged and lemmatised by presto (model: {}; tagset: {})"
-POINTER = re.compile(rf'#(?<! prev="#)(?<! next="#){ID_PREFIX}(\d{{1,9}})')  # someone's, to a token of ours
+_NOT_OURS = "".join(f'(?<! {attribute}="#)' for attribute in ("prev", "next", *OWN.values()))
+POINTER = re.compile(rf"#{_NOT_OURS}{ID_PREFIX}(\d{{1,9}})")  # someone's, to a token of ours
 
 _LABEL = re.compile(re.escape(LABEL).replace(r"\{\}", "(.*?)").replace(r"\ ", r"\s+"), re.S)
 _INFO = re.compile(rf'<([\w.-]+:|)appInfo xml:id="{ID_PREFIX}info">.*?</\1appInfo>', re.S)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from presto.document import Array, Column
+from presto.columns import Array, Column
 from presto.formats.tei.markup import Markup
 
 

@@ -1,17 +1,19 @@
 """Writes the source back with `w` and `pc` put in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from presto import __version__
-from presto.document import ID_PREFIX, Analysis, Array, Document
-from presto.formats.lines import xml_text, xml_value
+from presto.columns import Array, Column
+from presto.document import ID_PREFIX, Document
+from presto.fields import Analysis
+from presto.formats.lines import rendered, xml_text, xml_value
 from presto.formats.tei import checks
-from presto.formats.tei.elements import Element, attributes_of
+from presto.formats.tei.elements import OWN, Element, attributes_of
 from presto.formats.tei.placing import Placement
 from presto.formats.tei.stripping import LABEL
 from presto.formats.tei.wrapping import wrapped
@@ -23,7 +25,7 @@ _OPEN, _CLOSE_W, _CLOSE_PC, _OTHER, _DROPPED = 1, 2, 3, 4, 5
 _NEEDS_ESCAPE = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 
 
-class Edit(NamedTuple):
+class Splice(NamedTuple):
     start: int
     end: int
     before: str
@@ -37,13 +39,13 @@ def _written(values: dict[str, str]) -> str:
     return "".join([f' {name}="{value}"' for name, value in values.items()])
 
 
-def _opening(analysis: Analysis) -> bytes:
+def _opening(analysis: Analysis, own: Mapping[str, str] | None = None) -> bytes:
     """From the element's name up to the number in its identifier."""
     name = "w" if is_word(analysis.form) else "pc"
-    return f'{name}{_written(attributes_of(analysis))} xml:id="{ID_PREFIX}'.encode()
+    return f'{name}{_written(attributes_of(analysis, own))} xml:id="{ID_PREFIX}'.encode()
 
 
-def _header(document: Document, placement: Placement) -> Iterator[Edit]:
+def _header(document: Document, placement: Placement) -> Iterator[Splice]:
     if placement.header:
         offset, alone = placement.header
         tei = placement.source.prefixes[0]
@@ -53,7 +55,7 @@ def _header(document: Document, placement: Placement) -> Iterator[Edit]:
             f"<{tei}label>{label}</{tei}label></{tei}application></{tei}appInfo>"
         )
         around = f'<{tei}encodingDesc xml:id="{ID_PREFIX}encoding">{line}</{tei}encodingDesc>'
-        yield Edit(offset, offset, around if alone else line, "")
+        yield Splice(offset, offset, around if alone else line, "")
 
 
 def _links(identifier: str, count: int) -> Iterator[dict[str, str]]:
@@ -69,29 +71,39 @@ def _links(identifier: str, count: int) -> Iterator[dict[str, str]]:
         yield links | {"xml:id": name}
 
 
-def _parts(document: Document, placement: Placement) -> Iterator[Edit]:
+def _own(columns: Mapping[str, Column], token: int) -> dict[str, str]:
+    return {name: column[token] for name, column in columns.items()}
+
+
+def _parts(document: Document, placement: Placement, own: Mapping[str, Column]) -> Iterator[Splice]:
     for token, spans in placement.parts.items():
         analysis = document[token]
         name = placement.source.prefixes[0] + ("w" if is_word(analysis.form) else "pc")
         for span, links in zip(spans, _links(document.token_id(token), len(spans)), strict=True):
-            yield Edit(*span, f"<{name}{_written(attributes_of(analysis) | links)}>", f"</{name}>")
+            yield Splice(*span, f"<{name}{_written(attributes_of(analysis, _own(own, token)) | links)}>", f"</{name}>")
 
 
-def _existing(document: Document, placement: Placement, sums: Array) -> Iterator[Edit]:
+def _existing(document: Document, placement: Placement, own: Mapping[str, Column], sums: Array) -> Iterator[Splice]:
     """Rewrites the opening tags of the tokens that have some, and puts their checksums right in `sums`."""
     for token, rows in groupby(placement.existing.tolist(), lambda row: row[0]):
         spans, analysis, identifier = [row[1:] for row in rows], document[token], document.token_id(token)
         for part, ((start, end), links) in enumerate(zip(spans, _links(identifier, len(spans)), strict=True)):
             element = Element.parse(placement.source.root[start:end])
-            element = element.with_analysis(analysis, links if element.ours else {} if part else {"xml:id": identifier})
+            naming = links if element.ours else {} if part else {"xml:id": identifier}
+            element = element.with_analysis(analysis, _own(own, token), naming)
             if not part:
                 sums[token] = checks.of_values(element.values()) | checks.of_form(analysis.form) << 16
-            yield Edit(start, end, element.written(token + 1), "", replaces=True)
+            yield Splice(start, end, element.written(token + 1), "", replaces=True)
 
 
-def _spans(document: Document, placement: Placement, sums: Array) -> tuple[Array, Array, Array, list[Edit]]:
+def _spans(document: Document, placement: Placement, sums: Array) -> tuple[Array, Array, Array, list[Splice]]:
     """In source order: starts, ends, and for each a token, or minus one less the number of an edit."""
-    edits = [*_header(document, placement), *_parts(document, placement), *_existing(document, placement, sums)]
+    own = {name: document.column(name) for name in OWN if name in document.fields}
+    edits = [
+        *_header(document, placement),
+        *_parts(document, placement, own),
+        *_existing(document, placement, own, sums),
+    ]
     tokens = np.delete(np.arange(len(document), dtype=np.int32), [*placement.parts, *placement.existing[:, 0].tolist()])
     starts = np.append(placement.starts[tokens], np.array([edit[0] for edit in edits], np.int32))
     ends = np.append(placement.ends[tokens], np.array([edit[1] for edit in edits], np.int32))
@@ -110,7 +122,7 @@ def write(document: Document, stream: BinaryIO) -> None:
         _OTHER: b"%s",
         _DROPPED: b"",
     }
-    openings = document.analyses.rendered(_opening)
+    openings, opening_of = rendered(document, _opening, [name for name in OWN if name in document.fields])
     closings = np.array(
         [_CLOSE_W if form.isalpha() or is_word(form) else _CLOSE_PC for form in document.forms.values],
         np.uint8,
@@ -128,7 +140,7 @@ def write(document: Document, stream: BinaryIO) -> None:
         signs[plain, 0], signs[plain, 1] = _OPEN, closings[document.forms.codes[numbers]]
         values: list[object] = [None] * signs.size
         values[0::2] = (
-            openings.take(analysis.take(tokens[chunk], mode="clip")).tolist() if len(document) else values[0::2]
+            openings.take(opening_of.take(tokens[chunk], mode="clip")).tolist() if len(document) else values[0::2]
         )
         values[1::2] = (tokens[chunk] + 1).tolist()
 

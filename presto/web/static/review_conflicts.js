@@ -1,13 +1,14 @@
 // The annotators' answers side by side; `at` is the selected conflict, counted from the first.
 
 import { element, t } from "./base.js";
-import { api, byId, choice, enqueue, same, save, showLists, showSelection, start } from "./review_editor.js";
+import { api, byId, choice, enqueue, inWords, same, save, showLists, showSelection, start } from "./review_editor.js";
 
 let page, at;
 const conflictAt = (number) => page.conflicts[number - page.start];
 const showProgress = ({ open }) => (byId("progress").textContent = t("review.open", { open, total: page.total }));
 // An annotator who left one field empty still lends the other to what the rest agreed on.
-const completed = (conflict, vote) => vote.map((value, field) => value || conflict.agreed[field]);
+const completed = (conflict, vote) =>
+  Object.fromEntries(Object.entries(vote).map(([field, value]) => [field, value || conflict.agreed[field]]));
 const column = (heading, content) => element("div", {}, element("small", { className: "muted" }, heading), content);
 
 function paint(conflict) {
@@ -16,9 +17,9 @@ function paint(conflict) {
     const take = () => select(number).then(() => choose(place));
     const chosen = same(completed(conflict, vote), conflict.answer);
     const none = element("span", { className: "muted" }, t("review.no_vote"));
-    return column(page.annotators[place], vote.some(Boolean) ? choice(vote, place + 1, chosen, take) : none);
+    return column(page.annotators[place], inWords(vote) ? choice(vote, place + 1, chosen, take) : none);
   });
-  const decision = column(t("review.decision"), element("span", { className: "decision" }, conflict.answer?.join(" ") ?? ""));
+  const decision = column(t("review.decision"), element("span", { className: "decision" }, inWords(conflict.answer)));
   const words = [`${conflict.left} `, element("mark", {}, conflict.form), ` ${conflict.right}`];
   conflict.node.className = ["conflict", conflict.answer ? "decided" : "", number === at ? "current" : ""].join(" ");
   conflict.node.replaceChildren(
@@ -35,7 +36,7 @@ async function load(number) {
     paint(Object.assign(conflict, { node: element("div", { onclick }) }));
   });
   byId("sheet").replaceChildren(...(page.total ? page.conflicts.map(({ node }) => node) : [t("review.no_conflict")]));
-  showLists(page.tags, page.misfits.map((line) => [line]));
+  showLists(page.tags, page.unapplied.map((line) => [line]));
   showProgress(page);
   await select(at);
 }
@@ -60,7 +61,7 @@ async function answer(now) {
 
 function choose(place) {
   const vote = conflictAt(at)?.votes[place];
-  if (vote?.some(Boolean)) return answer(completed(conflictAt(at), vote));
+  if (inWords(vote)) return answer(completed(conflictAt(at), vote));
 }
 
 start({

@@ -3,9 +3,14 @@
 import { call, element, t } from "./base.js";
 
 export const byId = (id) => document.getElementById(id);
-export const same = (one, other) => String(one?.join("\t")) === String(other?.join("\t"));
-const { name, annotator } = byId("desk").dataset;
+const { name, annotator } = byId("review").dataset;
 const typed = byId("typed");
+
+// An answer is an object with a value for each field that the page asks for. No answer is null.
+const inputs = [...typed.querySelectorAll("input")];
+export const valuesOf = (answer) => inputs.map((input) => answer?.[input.name] ?? "");
+export const same = (one, other) => valuesOf(one).join("\t") === valuesOf(other).join("\t");
+export const inWords = (answer) => valuesOf(answer).join(" ").trim();
 
 export function api(action, values = {}, body = undefined) {
   const given = Object.entries({ name, annotator, ...values }).filter(([, value]) => value != null);
@@ -21,8 +26,7 @@ export function choice(answer, number, chosen, action) {
     "button",
     { className: "choice", onclick: () => enqueue(action) },
     element("kbd", {}, number <= 9 ? number : "·"),
-    element("span", { className: "french" }, answer[0] || "?"),
-    element("span", { className: "pos" }, answer[1] || "?"),
+    ...valuesOf(answer).map((value, place) => element("span", { className: place ? "pos" : "french" }, value || "?")),
   );
   button.ariaPressed = chosen;
   return button;
@@ -30,12 +34,12 @@ export function choice(answer, number, chosen, action) {
 
 export function showSelection(form, answer, at) {
   byId("form").textContent = form;
-  const typing = document.activeElement === typed.lemma;
-  if (!(typing && typed.lemma.value !== typed.lemma.defaultValue)) {
-    typed.lemma.value = typed.lemma.defaultValue = answer[0];
-    if (typing) typed.lemma.select();
+  for (const input of inputs) {
+    const typing = input === inputs[0] && document.activeElement === input;
+    if (typing && input.value !== input.defaultValue) continue;
+    input.value = input.defaultValue = answer[input.name] ?? "";
+    if (typing) input.select();
   }
-  typed.pos.value = answer[1];
   clearTimeout(showSelection.timer); // browsers limit how often the address may change
   showSelection.timer = setTimeout(() => {
     const address = new URL(location);
@@ -44,12 +48,12 @@ export function showSelection(form, answer, at) {
   }, 150);
 }
 
-export function showLists(tags, misfits) {
+export function showLists(tags, unapplied) {
   byId("tags").replaceChildren(...tags.map((value) => element("option", { value })));
-  const box = byId("misfits");
-  box.hidden = !misfits.length;
-  box.firstChild.textContent = t("review.misfits", { count: misfits.length });
-  box.lastChild.replaceChildren(...misfits.map((parts) => element("li", {}, ...parts)));
+  const box = byId("unapplied");
+  box.hidden = !unapplied.length;
+  box.firstChild.textContent = t("review.unapplied", { count: unapplied.length });
+  box.lastChild.replaceChildren(...unapplied.map((parts) => element("li", {}, ...parts)));
 }
 
 // Actions run one after the other, so keys typed ahead of the server keep their order. After a failure
@@ -117,13 +121,19 @@ function keyOf(event) {
   return digit ? digit[1] : event.key.length === 1 ? event.key.toLowerCase() : event.key;
 }
 
+// An item of the input's list is recognised in any letter case.
+function typedInto(input) {
+  const text = input.value.normalize().trim().replace(/\s+/g, " ");
+  return [...(input.list?.options ?? [])].find(({ value }) => value.toLowerCase() === text.toLowerCase())?.value ?? text;
+}
+
 export function start(page) {
   view = page;
   const keys = {
     ...page.keys,
     u: () => reverse(steps.done, steps.undone, t("review.undone")),
     r: () => reverse(steps.undone, steps.done, t("review.saved")),
-    e: () => typed.lemma.select(),
+    e: () => inputs[0].select(),
     Backspace: () => page.answer(null),
     Delete: () => page.answer(null),
   };
@@ -140,18 +150,17 @@ export function start(page) {
     if (action === keys.e) action();
     else enqueue(action);
   });
-  byId("desk").addEventListener("click", (event) => {
+  byId("review").addEventListener("click", (event) => {
     const button = event.target.closest("button");
     if (event.detail && !typed.contains(button)) button?.blur(); // so that Enter means accept again
     if (button?.dataset.key) enqueue(keys[button.dataset.key]);
   });
   typed.addEventListener("submit", (event) => {
     event.preventDefault();
-    const [lemma, pos] = [typed.lemma, typed.pos].map((input) => input.value.normalize().trim().replace(/\s+/g, " "));
-    const tag = [...byId("tags").options].find(({ value }) => value.toLowerCase() === pos.toLowerCase());
+    const answer = Object.fromEntries(inputs.map((input) => [input.name, typedInto(input)]));
     document.activeElement.blur();
     enqueue(() =>
-      page.answer([lemma, tag?.value ?? pos]).catch((error) => {
+      page.answer(answer).catch((error) => {
         if (error.status === 400) typed.pos.select();
         throw error;
       }),

@@ -1,16 +1,17 @@
 // One page of a text at a time; `at` is the selected token, counted from the start of the text.
 
 import { element, t } from "./base.js";
-import { api, byId, choice, enqueue, same, save, say, showLists, showSelection, start } from "./review_editor.js";
+import { api, byId, choice, enqueue, inWords, same, save, say, showLists, showSelection, start, valuesOf } from "./review_editor.js";
 
 let page, at, candidates;
 const tokenAt = (token) => page.tokens[token - page.start];
-const shown = (token) => token.answer ?? token.proposed;
+const shown = (token) => ({ ...token.proposed, ...token.answer });
 
 function paint(token) {
-  const state = token.answer ? (same(token.answer, token.proposed) ? "accepted" : "changed") : token.doubtful ? "doubtful" : "";
+  const state = token.answer ? (same(shown(token), token.proposed) ? "accepted" : "changed") : token.doubtful ? "doubtful" : "";
   token.node.className = ["token", state, token.glued ? "glued" : "", token === tokenAt(at) ? "current" : ""].join(" ");
-  [token.node.children[1].textContent, token.node.children[2].textContent] = shown(token);
+  const [lemma, ...others] = valuesOf(shown(token));
+  [token.node.children[1].textContent, token.node.children[2].textContent] = [lemma, others.join(" ")];
 }
 
 function showProgress({ reviewed, doubtful }) {
@@ -18,10 +19,10 @@ function showProgress({ reviewed, doubtful }) {
   byId("progress").textContent = t("review.progress", { reviewed: format(reviewed), doubtful: format(doubtful) });
 }
 
-function showMisfits(misfits) {
-  const rows = misfits.map(({ place: [version, position], context, answer }) => {
-    const dismiss = async () => showMisfits((await api("dismiss", { version, position }, {})).misfits);
-    return [`${context} → ${answer.join(" ")} `, element("button", { onclick: () => enqueue(dismiss) }, t("review.dismiss"))];
+function showUnapplied(unapplied) {
+  const rows = unapplied.map(({ place: [version, position], context, answer }) => {
+    const dismiss = async () => showUnapplied((await api("dismiss", { version, position }, {})).unapplied);
+    return [`${context} → ${answer} `, element("button", { onclick: () => enqueue(dismiss) }, t("review.dismiss"))];
   });
   showLists(page.tags, rows);
 }
@@ -43,7 +44,7 @@ async function load(token) {
   byId("sheet").replaceChildren(...sentences);
   Object.assign(byId("page"), { value: page.page, max: page.pages.length });
   byId("pages").textContent = page.pages.length;
-  showMisfits(page.misfits);
+  showUnapplied(page.unapplied);
   showProgress(page.progress);
   await select(at);
 }
@@ -51,7 +52,7 @@ async function load(token) {
 // The tagger's analysis is always number 1, and a person's own comes last, so no number ever moves.
 function offered() {
   const token = tokenAt(at);
-  const all = [token.proposed, ...candidates.get(token.form), shown(token)];
+  const all = [token.proposed, ...candidates.get(token.form).map((one) => ({ ...token.proposed, ...one })), shown(token)];
   return all.filter((answer, place) => all.findIndex((other) => same(answer, other)) === place);
 }
 
@@ -64,7 +65,7 @@ async function select(number) {
   [former, token].forEach(paint);
   token.node.scrollIntoView({ block: "nearest" });
   const sureness = token.confidence === null ? [] : [t("review.confidence", { percent: Math.round(100 * token.confidence) })];
-  byId("proposed").textContent = [t("review.proposed", { analysis: token.proposed.join(" ") }), ...sureness].join(" · ");
+  byId("proposed").textContent = [t("review.proposed", { analysis: inWords(token.proposed) }), ...sureness].join(" · ");
   const buttons = offered().map((one, place) => choice(one, place + 1, same(one, shown(token)), () => answer(one)));
   byId("candidates").replaceChildren(...buttons);
   showSelection(token.form, shown(token), at);
@@ -105,7 +106,7 @@ async function fixLike(after = -1) {
     return element("label", { className: "line french" }, boxes[place], ...words);
   });
   byId("like-rows").replaceChildren(...rows);
-  byId("like-title").textContent = t("review.like_title", { analysis: now.join(" ") });
+  byId("like-title").textContent = t("review.like_title", { analysis: inWords(now) });
   byId("like-count").textContent = t("review.like_count", { shown: tokens.length, total });
   const tickAll = ({ target }) => boxes.forEach((box) => (box.checked = target.checked));
   Object.assign(byId("like-all"), { checked: true, onchange: tickAll });

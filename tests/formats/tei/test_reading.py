@@ -80,8 +80,8 @@ def test_settings(saved):
 
 def test_pages_and_lines(pipeline, saved):
     document = pipeline.read(saved('<l>a</l><pb n="ij"/><l n="4">b</l><l>c</l>'))
-    assert document.columns["page"].tolist() == ["", "ij", "ij"]
-    assert document.columns["line"].tolist() == ["", "4", ""]
+    assert document.column("page").tolist() == ["", "ij", "ij"]
+    assert document.column("line").tolist() == ["", "4", ""]
 
 
 def test_join_gives_the_spacing(pipeline, saved):
@@ -92,8 +92,8 @@ def test_join_gives_the_spacing(pipeline, saved):
 def test_a_sentence_has_the_identifier_of_its_s(pipeline, saved):
     document = pipeline.read(saved("<p><s xml:id='s1'>Oh! Il<note>Qui?</note> dort.</s> <s>Oui. Non.</s></p>"))
     assert document.sentences.tolist() == [0, 5, 7, 9, 11]
-    assert [document.columns["sent_id"][at] for at in (0, 5, 7)] == ["s1", "", ""]
-    assert "sent_id" not in pipeline.read(saved("<p><s id='1'>Oui.</s></p><p><s id='1'>Non.</s></p>")).columns
+    assert [document.column("sent_id")[at] for at in (0, 5, 7)] == ["s1", "", ""]
+    assert "sent_id" not in pipeline.read(saved("<p><s id='1'>Oui.</s></p><p><s id='1'>Non.</s></p>")).fields
 
 
 @pytest.mark.parametrize(

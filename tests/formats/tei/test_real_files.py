@@ -36,7 +36,7 @@ def test_text_cases(pipeline, data):
 
 
 def test_every_file_comes_back_and_has_no_letter_outside_a_token(data, tagged, tmp_path):
-    skipped = (*tei.ReadingSettings().skip, "choice", "app", "desc", "span", "code", "witness", "interp")
+    skipped = (*tei.ReadingSettings().skipped, "choice", "app", "desc", "span", "code", "witness", "interp")
     for source in sorted((data / "tei").rglob("*.xml")):
         (tmp_path / "tagged.xml").write_bytes(tagged(source))
         (tmp_path / "stripped.xml").write_text(tei.strip(tmp_path / "tagged.xml"), encoding="utf-8")

@@ -8,7 +8,8 @@ from lxml import etree
 
 import presto
 from presto import formats
-from presto.document import CORRECTED, Given
+from presto.analyses import Given
+from presto.document import CORRECTED
 from presto.formats import tei
 from presto.formats.tei import ReadingSettings
 from presto.tagging.given import overrule
@@ -111,7 +112,7 @@ def test_every_output_has_the_editor_s_analysis(pipeline, saved, tagged):
 def test_a_correction_wins_over_the_editor_and_strip_gives_the_source_back(pipeline, saved, tagged):
     source = saved(EDITED)
     document = pipeline.tag_file(source)
-    overrule(document, {1: Given("corrected", "Sire", "Np")})
+    overrule(document, {1: [Given("corrected", {"lemma": "Sire", "pos": "Np"})]})
     output = saved(written(document))
     assert words(output.read_bytes())["roy"] == {"lemma": "Sire", "pos": "Np", "norm": "roi", "type": "t", XML_ID: "a"}
     assert pipeline.read_tagged(output)[1].origin == "corrected"
@@ -145,7 +146,7 @@ def test_a_file_without_checksums_is_taken_if_the_model_agrees_and_never_gains_f
 
 def test_conllu_keeps_corrections_comments_and_other_values(pipeline, tmp_path):
     document = pipeline.tag_text("Le roy parle du roy.", universal=True)
-    overrule(document, {1: Given("corrected", "Sire", "Np")})
+    overrule(document, {1: [Given("corrected", {"lemma": "Sire", "pos": "Np"})]})
     text = written(document, "conllu").decode().replace("# text", "# relu = oui\n# text")
     (tmp_path / "a.conllu").write_text(text.replace("Norm=du", "Norm=du|Ana=x"), "utf-8")
     again = written(pipeline.tag_file(tmp_path / "a.conllu", universal=True), "conllu").decode()

@@ -1,0 +1,62 @@
+"""People's changes to where tokens and sentences start, which stand over the tokenizer's."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import numpy as np
+
+from presto.columns import Array, Column
+from presto.tokenizer import INNER_SPACE, OPEN, Tokens
+
+# What starts at a place: nothing joins two tokens, a token splits one or joins two sentences, and so on.
+Level = Literal["nothing", "token", "sentence"]
+# By the number of characters in the forms before the place, spaces aside, which no boundary changes.
+Boundaries = Mapping[int, Level]
+
+
+def places(forms: Column) -> Array:
+    """Where each token starts, as `Boundaries` count, and then where the last one ends."""
+    sizes = np.array([len(form) - form.count(" ") for form in forms.values], np.int64)
+    return np.append(0, sizes[forms.codes].cumsum())
+
+
+def level_at(place: int, starts: Array, sentences: Array) -> Level:
+    """`starts` are the `places` of a text's tokens."""
+    token = int(starts.searchsorted(place))
+    return "nothing" if starts[token] != place else "sentence" if token in sentences else "token"
+
+
+def redivided(text: str, tokens: Tokens, boundaries: Boundaries) -> Tokens:
+    """The tokens of `text`, with the boundaries that its markup allows.
+
+    A token that the source has delimited stays as it is, and nothing is joined across a paragraph or a note.
+    """
+    if not boundaries:
+        return tokens
+    forms, starts, ends = tokens.forms.tolist(), tokens.starts.tolist(), tokens.ends.tolist()
+    glued, opens = tokens.glued.tolist(), np.isin(np.arange(len(forms)), tokens.sentences).tolist()
+    firsts = places(tokens.forms)
+    # From the end, so that the tokens still to be changed keep their numbers.
+    for place, level in sorted(boundaries.items(), reverse=True):
+        if not 0 < place < firsts[-1]:
+            continue
+        at = int(firsts.searchsorted(place, "right")) - 1
+        if offset := place - int(firsts[at]):
+            spelt = text[starts[at] : ends[at]]
+            if level == "nothing" or spelt[0] == OPEN or INNER_SPACE in spelt:
+                continue
+            forms[at : at + 1] = forms[at][:offset], forms[at][offset:]
+            starts.insert(at + 1, starts[at] + offset)
+            ends.insert(at, starts[at] + offset)
+            glued.insert(at, True)
+            opens.insert(at + 1, level == "sentence")
+        elif level == "sentence":
+            opens[at] = True
+        elif ends[at - 1] <= starts[at] and not text[ends[at - 1] : starts[at]].strip():
+            if level == "token":
+                opens[at] = False
+            elif OPEN not in (text[starts[at - 1]], text[starts[at]]):
+                forms[at - 1 : at + 1] = [forms[at - 1] + forms[at]]
+                del starts[at], ends[at - 1], glued[at - 1], opens[at]
+    sentences = np.append(np.flatnonzero(opens), len(forms))
+    return Tokens(Column.of(forms), np.array(starts, np.int32), np.array(ends, np.int32), sentences, np.array(glued))

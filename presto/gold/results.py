@@ -1,0 +1,84 @@
+"""What a merge gives: the settled tokens, the gold among them, and how the annotators compare."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from presto import tagset
+from presto.columns import Array, Column
+from presto.formats.token_table import TokenTable
+from presto.gold import agreement, conflicts
+from presto.gold.checks import Problem
+from presto.gold.corrections import Unapplied
+from presto.gold.merge import Merge
+from presto.gold.votes import HOW
+from presto.gold.workbook import write_columns, write_tsv
+
+OUTPUTS = ("merged.tsv", "gold.tsv", "agreement.tsv", "differences.tsv", "problems.tsv")
+
+
+class Results(NamedTuple):
+    merge: Merge
+    figures: dict[str, list[agreement.Figure]]  # by field, as are `differences`
+    differences: dict[str, list[agreement.Difference]]
+    problems: list[Problem]
+
+
+def _as_problem(unapplied: Unapplied) -> Problem:
+    path, one, cause = unapplied
+    return Problem(str(one.path or path), one.line, "not applied", f"{one.in_words()} for {one.anchor}", cause)
+
+
+def results_of(merge: Merge) -> Results:
+    names, votes = merge.annotators, merge.votes.items()
+    boundaries = [
+        Problem(str(one.path), one.line, "boundary not in these tables", f"{one.in_words()} for {one.anchor}")
+        for one in (*merge.boundaries.values(), *merge.disputed_boundaries.values())
+    ]
+    return Results(
+        merge,
+        {name: list(agreement.figures(each, names)) for name, each in votes},
+        {name: list(agreement.differences(each, merge.settled[name], names, merge.forms)) for name, each in votes},
+        [*map(_as_problem, merge.unapplied), *merge.problems, *boundaries],
+    )
+
+
+def _columns(merge: Merge) -> dict[str, Column]:
+    sizes = np.diff(merge.sentences)
+    numbers = Column([str(number + 1) for number in range(len(sizes))], np.arange(len(sizes)).repeat(sizes))
+    return {
+        "form": merge.forms,
+        **{name: merge.column(name) for name in merge.votes},
+        "sentence": numbers,
+        **merge.columns,
+    }
+
+
+def _training_tokens(merge: Merge) -> Array:
+    """The tokens of the sentences that are settled from end to end, with tags of the tagset."""
+    tags = merge.column("pos")
+    known = tags.where(set(tagset.TAGS.get(merge.tagset, tags.values)).__contains__)
+    faults = np.append(0, np.cumsum(~(merge.complete() & known)))
+    return np.flatnonzero((np.diff(faults[merge.sentences]) == 0).repeat(np.diff(merge.sentences)))
+
+
+def gold_of(merge: Merge, path: Path) -> TokenTable:
+    """`path` is where it is said to come from."""
+    tokens = _training_tokens(merge)
+    columns = {name: column.take(tokens).compact() for name, column in _columns(merge).items()}
+    return TokenTable(path, columns, tokens + 1, np.zeros(len(tokens), bool))
+
+
+def write(results: Results, folder: Path) -> None:
+    merge = results.merge
+    merged, gold, figures, differences, problems = map(folder.joinpath, OUTPUTS)
+    how = {f"{name}_settled": Column(HOW, merge.how[name]) for name in merge.votes}
+    write_columns(merged, {name: each.tolist() for name, each in (_columns(merge) | how).items()})
+    write_columns(gold, {name: each.tolist() for name, each in gold_of(merge, gold).columns.items()})
+    conflicts.write(merge, folder)
+    measured = [(name, *row[:3], f"{row.value:.6f}") for name, rows in results.figures.items() for row in rows]
+    write_tsv(figures, ["field", *agreement.Figure._fields], measured)
+    overruled = [(name, *row) for name, rows in results.differences.items() for row in rows]
+    write_tsv(differences, ["field", *agreement.Difference._fields], overruled)
+    write_tsv(problems, Problem._fields, results.problems)

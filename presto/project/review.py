@@ -1,0 +1,34 @@
+"""A project's texts as its review page shows them."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+from presto.document import Document
+from presto.gold import applying
+from presto.gold.reviews import Reviews
+from presto.pipeline import Pipeline
+from presto.project import gold, layout, training
+from presto.project.rounds import CORRECTIONS
+from presto.project.settings import Settings
+from presto.project.taggers import Taggers
+from presto.steps.reading import described, sheet_at
+
+
+def reader(settings: Settings) -> tuple[Callable[[], Pipeline], Callable[[str, Path], Document]]:
+    """The general pipeline, and a text as the workflow tags it, but without the page's own journals."""
+    lemmas = gold.lemmas(settings)
+
+    @cache
+    def taggers() -> Taggers:
+        trained = {each.period: str(layout.MODELS / name) for name, each in training.training_sets(settings).items()}
+        return Taggers(settings, training.chosen_models(settings, trained))
+
+    def read(name: str, path: Path) -> Document:
+        general, work = taggers().general, [Reviews(CORRECTIONS).journals(name)]
+        read_text = partial(general.read, path, False, True)  # nothing is written over it
+        document = applying.corrected(read_text(), work, general.tagset, lemmas, read_text).document
+        taggers().tag([described(document, sheet_at(settings.metadata))], universal=False)
+        return document
+
+    return lambda: taggers().general, read

@@ -1,0 +1,73 @@
+"""The stages that change a tagger's proposals, where something else knows better."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from presto import tagset
+from presto.columns import Column
+from presto.document import FOREIGN
+from presto.tagging import corrections
+from presto.tagging.draft import NO_PROPOSAL, Draft, Proposals
+from presto.tagging.scoring import Scorer
+from presto.tagging.types import SIGN_TAGS, KnownTypes
+from presto.tokenizer import word_lists
+
+_IS_PUNCTUATION = np.array([pos.startswith("PON") for pos in tagset.CATTEX])
+_FOREIGN = "ETR"
+# A clause may be Latin if it has this many foreign words, and one in so many of its tokens. A longer clause than
+# the last figure is a text without punctuation, not a quotation.
+_FEWEST_FOREIGN, _ONE_FOREIGN_IN, _LONGEST_CLAUSE = 2, 3, 200
+
+
+def apply_tag_rules(rules: Sequence[corrections.TagRule], scorer: Scorer, proposals: Proposals, draft: Draft) -> None:
+    used, places = np.unique(draft.proposals, return_inverse=True)
+    before = Column.of(proposals.rows[number].tag for number in used.tolist()).take(places)
+    after = corrections.apply(rules, draft.document.forms, draft.document.sentences, before)
+    for token in np.flatnonzero(after.codes != before.codes).tolist():
+        draft.proposals[token] = scorer.proposal(int(draft.types[token]), after[token])
+
+
+def tell_marks_from_words(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
+    """The corpora lack many marks, such as quotes and dashes, so the network can take one for a word."""
+    signs = types.sign.array.take(draft.types)
+    as_punctuation = _IS_PUNCTUATION.take(proposals.categories.array).take(draft.proposals)
+    mistaken = ((signs > 0) != as_punctuation).nonzero()[0]
+    draft.proposals[mistaken] = np.array([proposals.of_category[pos] for pos in SIGN_TAGS]).take(signs.take(mistaken))
+
+
+def complete_latin(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
+    """The words that the network read as French, such as non and est, in clauses that are foreign otherwise."""
+    foreign = draft.proposals == proposals.of_category[_FOREIGN]
+    if np.count_nonzero(foreign) < _FEWEST_FOREIGN:
+        return
+    opens_clause = types.sign.array.take(draft.types) > 0
+    opens_clause[draft.document.sentences[:-1]] = True
+    starts = opens_clause.nonzero()[0]
+    counts, sizes = np.add.reduceat(foreign, starts, dtype=np.int32), np.diff(starts, append=len(foreign))
+    doubtful = (counts >= _FEWEST_FOREIGN) & (_ONE_FOREIGN_IN * counts >= sizes) & (sizes <= _LONGEST_CLAUSE)
+    latin = re.compile(word_lists()["latin"])
+    for start, size in zip(starts[doubtful].tolist(), sizes[doubtful].tolist(), strict=True):
+        others = {token: types.folded[draft.types[token]] for token in range(start, start + size) if not foreign[token]}
+        words = [token for token, form in others.items() if form.isalpha()]
+        if all(latin.fullmatch(others[token]) for token in words):
+            draft.proposals[words] = proposals.of_category[_FOREIGN]
+
+
+def impose_patches(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
+    """The tags that the user has `set`."""
+    tags = types.analyser.imposed_tags
+    numbers, places = np.unique(draft.types, return_inverse=True)
+    by_type = [proposals.of_category.get(tags.get(types.folded[n], ""), NO_PROPOSAL) for n in numbers.tolist()]
+    imposed = np.array(by_type, np.int32)[places]
+    tokens = np.flatnonzero(imposed != NO_PROPOSAL)
+    draft.impose(tokens, imposed[tokens])
+
+
+def impose_foreign_markup(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
+    """Figures and punctuation are the same in any language."""
+    marked = (draft.document.flags & FOREIGN).nonzero()[0]
+    marked = marked[types.sign.array.take(draft.types.take(marked)) == 0]
+    is_figure = np.array([types.forms[number].isdigit() for number in draft.types.take(marked).tolist()], bool)
+    draft.impose(marked[~is_figure], proposals.of_category[_FOREIGN])

@@ -1,0 +1,11 @@
+"""What can be told of a model from its manifest, without loading it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+MANIFEST = "manifest.json"
+
+
+def is_better(about: Mapping[str, Any]) -> bool:
+    """Whether a trained model is to replace the one that it was compared with: see `training.fit.verdict`."""
+    return bool(about.get("gain", {}).get("better"))

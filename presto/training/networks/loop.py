@@ -1,0 +1,125 @@
+"""The training loop, for either network. A run that is stopped goes on from its last checkpoint."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from safetensors.torch import load, save
+from torch import Tensor
+from torch.nn import functional
+
+from presto.columns import Array
+from presto.files import atomic
+from presto.progress import track
+from presto.training.networks.examples import MORPH, Batch, Stream, batches
+from presto.training.networks.layers import Tagger
+
+_ROUND = 200  # steps between checkpoints
+_MORPH_WEIGHT = 0.3
+
+
+class Schedule(NamedTuple):
+    steps: int
+    windows: int
+    length: int
+    rate: float
+    embedding_rate: float
+    decay: float = 0.01
+
+
+def _loss(logits: Tensor, target: Tensor, head: str) -> Tensor:
+    if head == MORPH:
+        losses = functional.binary_cross_entropy_with_logits(logits, target.float(), reduction="none")
+        return _MORPH_WEIGHT * (losses * (target >= 0)).sum()
+    if target.dtype == torch.bool:
+        return (logits.logsumexp(-1) - logits.masked_fill(~target, -1e4).logsumexp(-1)).sum()
+    return -(logits.log_softmax(-1) * target).sum()
+
+
+def _batch_loss(network: Tagger, batch: Batch) -> Tensor:
+    states, total = network(torch.from_numpy(batch.types).long()), torch.zeros(())
+    sizes = [len(tokens) for _, _, tokens in batch.parts]
+    for (stream, _, tokens), *parts in zip(batch.parts, *(state.split(sizes) for state in states), strict=True):
+        inner = tokens[:, network.margin : tokens.shape[1] - network.margin]
+        for head, targets in stream.targets.items():
+            target = torch.from_numpy(targets[inner])
+            for part in parts:
+                total = total + _loss(network.logits(part, head, stream), target, head)
+    return total / batch.types.size
+
+
+def _save(path: Path, network: Tagger, optimisers: Sequence[torch.optim.Optimizer], step: int) -> None:
+    tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
+    for number, optimiser in enumerate(optimisers):
+        for parameter, state in optimiser.state_dict()["state"].items():
+            tensors |= {f"{number}/{parameter}/{name}": torch.as_tensor(value) for name, value in state.items()}
+    with atomic(path) as stream:
+        stream.write(save({name: tensor.clone() for name, tensor in tensors.items()} | {"step": torch.tensor(step)}))
+
+
+def _resume(path: Path, network: Tagger, optimisers: Sequence[torch.optim.Optimizer]) -> int:
+    tensors = load(path.read_bytes())
+    network.load_state_dict({name: tensors[f"network/{name}"] for name in network.state_dict()})
+    for number, optimiser in enumerate(optimisers):
+        saved = optimiser.state_dict()
+        for key, tensor in tensors.items():
+            if key.startswith(f"{number}/"):
+                _, parameter, name = key.split("/")
+                saved["state"].setdefault(int(parameter), {})[name] = tensor if tensor.dim() else tensor.item()
+        optimiser.load_state_dict(saved)
+    return int(tensors["step"])
+
+
+def train_network(
+    network: Tagger,
+    streams: Sequence[Stream],
+    stand_ins: Array | None,
+    schedule: Schedule,
+    seed: int,
+    checkpoint: Path | None = None,
+) -> None:
+    """`checkpoint` must be named after everything that the run depends on."""
+    torch.set_flush_denormal(True)
+    embeddings = network.vectors.embeddings.weight
+    dense = [parameter for parameter in network.parameters() if parameter is not embeddings]
+    optimisers = [
+        torch.optim.AdamW(dense, schedule.rate, (0.9, 0.98), weight_decay=schedule.decay, fused=True),
+        torch.optim.SparseAdam([embeddings], schedule.embedding_rate),
+    ]
+    done = _resume(checkpoint, network, optimisers) if checkpoint and checkpoint.exists() else 0
+    network.train()
+    for step in track(range(done, schedule.steps), f"Training the {type(network).__name__.lower()}"):
+        if step % _ROUND == 0:
+            # Each round has its own seed, so a resumed run draws what an unbroken one would.
+            random = np.random.default_rng([seed, step])
+            torch.manual_seed(int(random.integers(1 << 31)))
+            source = batches(streams, stand_ins, schedule.windows, schedule.length, random)
+        pace = min((step + 1) / (0.03 * schedule.steps + 1), 1.0, 1.4 * (1 - step / schedule.steps))
+        for optimiser, rate in zip(optimisers, (schedule.rate, schedule.embedding_rate), strict=True):
+            optimiser.param_groups[0]["lr"] = rate * pace
+            optimiser.zero_grad()
+        _batch_loss(network, next(source)).backward()
+        torch.nn.utils.clip_grad_norm_(dense, 2.0)
+        for optimiser in optimisers:
+            optimiser.step()
+        if checkpoint and ((step + 1) % _ROUND == 0 or step + 1 == schedule.steps):
+            _save(checkpoint, network, optimisers, step + 1)
+    network.eval()
+
+
+@torch.no_grad()
+def predict(network: Tagger, types: Array, heads: Sequence[str]) -> dict[str, Array]:
+    """The network's probabilities for each token, read in overlapping windows."""
+    inner, margin = 128, 16
+    padded = np.pad(types, (margin, margin + -len(types) % inner))
+    windows = np.lib.stride_tricks.sliding_window_view(padded, inner + 2 * margin)[::inner]
+    cut = margin - network.margin
+    results: dict[str, list[Array]] = {head: [] for head in heads}
+    for start in range(0, len(windows), 64):
+        state = network(torch.tensor(windows[start : start + 64], dtype=torch.long))[-1][:, cut:-cut].flatten(0, 1)
+        for head in heads:
+            logits = network.heads[head](state)
+            results[head].append((logits.sigmoid() if head == MORPH else logits.softmax(-1)).half().numpy())
+    return {head: np.concatenate(parts)[: len(types)] for head, parts in results.items()}
