@@ -59,4 +59,6 @@ def redivided(text: str, tokens: Tokens, boundaries: Boundaries) -> Tokens:
                 forms[at - 1 : at + 1] = [forms[at - 1] + forms[at]]
                 del starts[at], ends[at - 1], glued[at - 1], opens[at]
     sentences = np.append(np.flatnonzero(opens), len(forms))
-    return Tokens(Column.of(forms), np.array(starts, np.int32), np.array(ends, np.int32), sentences, np.array(glued))
+    return Tokens(
+        Column.of(forms), np.array(starts, np.int32), np.array(ends, np.int32), sentences, np.array(glued, bool)
+    )

@@ -94,3 +94,6 @@ class TrainSettings:
     rules_only: bool = False  # learn correction rules on top of the base, and leave its tagger as it is
     keep_if_better: bool = False
     rival: str | None = None  # the model to beat, if there is no base
+
+
+QUERY_TIMEOUT = 10.0  # seconds

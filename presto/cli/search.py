@@ -13,7 +13,7 @@ import typer
 from presto.cli.options import Force
 from presto.errors import PrestoError
 from presto.fields import is_shared, names_of
-from presto.search import TIMEOUT
+from presto.settings import QUERY_TIMEOUT
 
 if TYPE_CHECKING:
     from presto.search.results import Result
@@ -115,7 +115,7 @@ def search(
     format: Format = None,
     output: Output = None,
     force: Force = False,
-    timeout: Timeout = TIMEOUT,
+    timeout: Timeout = QUERY_TIMEOUT,
 ) -> None:
     """Show a query's matches in their context."""
     from presto.search import collocations, concordance
@@ -176,7 +176,7 @@ def collocates(
     format: Format = None,
     output: Output = None,
     force: Force = False,
-    timeout: Timeout = TIMEOUT,
+    timeout: Timeout = QUERY_TIMEOUT,
 ) -> None:
     """Rank the words that occur near a query's matches."""
     from presto.search import collocations, counting

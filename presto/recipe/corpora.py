@@ -70,13 +70,12 @@ def cornmol_works(sources: Sources, counts: Counter[str]) -> dict[str, Sentences
 
 
 def silver_table(path: Path) -> TokenTable:
-    """Form, lemma and sometimes a tag. Frantext's files have no header."""
-    header = ("form", "lemma", "pos", "morph") if path.suffix == ".tab" else ()
-    return TokenTable.of(path, read_table(path, ["form", "lemma"], ["pos"], header=header))
+    """Form, lemma and sometimes a tag, by position: some files have no header, and some rows outrun theirs."""
+    return TokenTable.of(path, read_table(path, ["form", "lemma"], ["pos"], header=["form", "lemma", "pos", "morph"]))
 
 
 def _silver_sentences(table: TokenTable) -> Iterator[list[Analysis]]:
-    """Only some have a blank row after them. The first is left out, since a slice may start anywhere."""
+    """Only some have a blank row after them. The first is left out: it holds any header, or starts anywhere."""
     forms = table.columns["form"]
     opens = table.breaks.copy()
     opens[1:] |= forms.where({".", "!", "?"}.__contains__)[:-1] & forms.where(lambda form: re.match(r"\w", form))[1:]

@@ -83,14 +83,13 @@ def _listed_lemmas(sources: Sources, paradigms: Paradigms) -> Iterator[tuple[str
 
 
 def _count(sources: Sources, rules: Sequence[Rule]) -> Counter[tuple[str, str, str]]:
-    """Form, lemma and category. The category is empty for grammatical words, and where a corpus has no tags."""
+    """Form, lemma and category. The category is empty for grammatical words, and ? where a corpus has no tags."""
     rows: Counter[tuple[str, ...]] = Counter()
     for table in map(silver_table, sources.files("silver/*")):
-        tags = table.columns["pos"].tolist() if "pos" in table.columns else ["?"] * len(table)
-        rows.update(zip(table.columns["form"].tolist(), table.columns["lemma"].tolist(), tags, strict=True))
+        rows.update(zip(*(table.column(name).tolist() for name in ("form", "lemma", "pos")), strict=True))
     counts: Counter[tuple[str, str, str]] = Counter()
     for form, ((_, lemma, tag), count) in zip(fold([form for form, *_ in rows], rules), rows.items(), strict=True):
-        kind = "?" if tag == "?" else "".join(kind for kind, starts in _COUNTED_AS.items() if tag.startswith(starts))
+        kind = "".join(kind for kind, starts in _COUNTED_AS.items() if tag.startswith(starts)) if tag else "?"
         counts[form.replace("oeu", "œu"), lemma.lower().replace("oeu", "œu"), kind] += count
     return counts
 

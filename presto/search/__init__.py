@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from presto.settings import QUERY_TIMEOUT
+
 if TYPE_CHECKING:
     from presto.search.corpus import Corpus
 
-TIMEOUT = 10.0
 
-
-def open_corpus(path: str | Path, timeout: float = TIMEOUT) -> Corpus:
+def open_corpus(path: str | Path, timeout: float = QUERY_TIMEOUT) -> Corpus:
     """Opens an index. A query that takes more than `timeout` seconds is stopped."""
     from presto.search.corpus import Corpus
 

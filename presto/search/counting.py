@@ -7,10 +7,10 @@ import regex
 
 from presto.columns import Array
 from presto.errors import PrestoError
-from presto.search import TIMEOUT
 from presto.search.conditions import meeting
 from presto.search.index import ATTRIBUTES, Index
 from presto.search.syntax import Test
+from presto.settings import QUERY_TIMEOUT
 
 _CLASSES = {
     "noun": {"presto": "Nc", "cattex": "NOMcom", "ud": "NOUN"},
@@ -68,6 +68,6 @@ def _tag_pattern(index: Index, pos: str) -> str:
 
 def _tagged(index: Index, pos: str) -> Array:
     try:
-        return meeting(index, Test("pos", pos), time.monotonic() + TIMEOUT)
+        return meeting(index, Test("pos", pos), time.monotonic() + QUERY_TIMEOUT)
     except (regex.error, TimeoutError, RecursionError, UnicodeError) as error:
         raise PrestoError(f"the tag filter {pos!r} is a wrong regular expression: {error}") from None

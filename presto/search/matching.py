@@ -14,7 +14,6 @@ import regex
 
 from presto.columns import Array
 from presto.errors import PrestoError
-from presto.search import TIMEOUT
 from presto.search.automaton import DEAD, START, Automaton, tokens_of
 from presto.search.conditions import check, meeting
 from presto.search.index import BREAK, SENTENCE, Index
@@ -22,6 +21,7 @@ from presto.search.query import Query, parse
 from presto.search.starts import possible_starts
 from presto.search.subcorpus import Subcorpus
 from presto.search.syntax import Choice, Pattern, Repeat, Series, Token, Word
+from presto.settings import QUERY_TIMEOUT
 
 _LONGEST_UNROLLED = 8
 _MOST_PARTS = 8
@@ -44,7 +44,7 @@ class Matches(NamedTuple):
         return self.take(np.diff(np.maximum.accumulate(self.ends), prepend=0) > 0)
 
 
-def find(scope: Subcorpus, text: str, timeout: float = TIMEOUT) -> Matches:
+def find(scope: Subcorpus, text: str, timeout: float = QUERY_TIMEOUT) -> Matches:
     query, deadline = parse(text), time.monotonic() + timeout
     try:
         query = replace(query, pattern=_split_words(scope.index, query.pattern, deadline))

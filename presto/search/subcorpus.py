@@ -102,6 +102,8 @@ def partition(scope: Subcorpus, by: str | int) -> Partition:
     if years and step > 1 and (present & (np.array(index.metadata["year"]) == str(EARLY_YEAR))).any():
         first = period_of(EARLY_YEAR, step)
         conditions[first] = f"year={EARLY_YEAR}-{first.partition('-')[2]}"
+        if (before := period_of(EARLY_YEAR - 1, step)) in conditions:
+            conditions[before] = f"year={before.partition('-')[0]}-{EARLY_YEAR - 1}"
         remarks.append(f"{first} includes the year {EARLY_YEAR}.")
     return Partition(parts, conditions, missing, scope.remarks + remarks)
 

@@ -13,10 +13,11 @@ from flask.typing import ResponseReturnValue
 
 from presto.errors import PrestoError
 from presto.files import writing
-from presto.search import TIMEOUT, change, collocations, concordance, counting, results, subcorpus
+from presto.search import change, collocations, concordance, counting, results, subcorpus
 from presto.search.index import MANIFEST, Index
 from presto.search.matching import Matches, find
 from presto.search.query import QueryError
+from presto.settings import QUERY_TIMEOUT
 from presto.web.language import label
 from presto.web.site import current_site
 
@@ -93,7 +94,7 @@ def _matches(index: Index) -> tuple[subcorpus.Subcorpus, Matches]:
     near = None
     if word := request.args.get("near"):
         near = concordance.Near(word, _asked("unit", "lemma"), _asked("pos"), _window())
-    scope, matches = concordance.search(index, _asked("q"), _where(), near, _asides(), _asides(), TIMEOUT)
+    scope, matches = concordance.search(index, _asked("q"), _where(), near, _asides(), _asides(), QUERY_TIMEOUT)
     return scope, concordance.ordered(index, matches, _asked("sort", "year"))
 
 

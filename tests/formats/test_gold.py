@@ -2,7 +2,7 @@ import pytest
 
 from presto.document import GLUED
 from presto.errors import InputError
-from presto.fields import ROOT, Analysis
+from presto.fields import NO_LINK, ROOT, Analysis
 from presto.formats import conllu
 from presto.formats.gold import find_gold, read_gold
 
@@ -120,3 +120,9 @@ def test_the_benchmark_is_read_whole(data):
     docs = [read_gold(path) for path in find_gold([data / "eval" / "original"])]
     assert sum(map(len, docs)) == 6859
     assert {doc.texts[0].metadata.century for doc in docs} == {16, 17, 18, 19, 20}
+
+
+def test_a_head_outside_its_sentence_is_named_and_the_others_are_kept(tmp_path, caplog):
+    lines = [f"{at}\tmot\t_\t_\t_\t_\t{head}\tdep\t_\t_\n" for at, head in enumerate(["0", "9", "_", "1"], 1)]
+    assert gold(tmp_path, "".join(lines), "a.conllu").array("head").tolist() == [ROOT, NO_LINK, NO_LINK, 0]
+    assert "a.conllu:2: the head '9' is no word of its sentence; 1 such" in caplog.text

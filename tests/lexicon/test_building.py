@@ -23,7 +23,7 @@ def analyser(tmp_path_factory, sources_of):
         "lexicons/lgerm_lemmas.txt": "guermenter\tverbe\rParis nom propre",
         "lexicons/lemmas.txt": "chanter",
         "lexicons/proper_nouns.txt": "Rome",
-        "silver/lemmas/a.tsv": "form\tlemma\n" + "chantait\tchanter\n" * 50,
+        "silver/lemmas/a.tsv": "chantait\tchanter\n" * 50,
     }
     rules = read_rules([SHIPPED_RULES])
     build_lexicon(sources_of(data, files), rules).save(data / "lexicon.safetensors")

@@ -14,19 +14,15 @@ HEADER = "id\told\tmodern\tcontext\tcategory\tinflection\tperiod\tcost\n"
 
 
 @pytest.mark.parametrize("rule", RULES, ids=str)
-def test_each_rule_leads_from_its_example_to_a_modern_word(pipeline, rule):
+def test_the_analyser_uses_each_rule_on_its_example(pipeline, rule):
+    """It does not if a cheaper rule does the same, or if the example is a commoner word as it stands."""
     old, modern = rule.example
+    (readings,) = pipeline.candidates([old])
     if rule.use == "always":
         assert fold([old], [rule]) == [modern] != [old]
-        return
-    analyser, lexicon = pipeline.analyser, pipeline.analyser.lexicon
-    traces = analyser.engine.trace(analyser.fold([old]), lexicon.trie, 8)
-    words = lexicon.sizes[traces.node] > 0
-    for word, path in zip(lexicon.trie.words(traces.node[words]), traces.path[words].tolist(), strict=True):
-        steps = analyser.engine.rewrites_of(path)
-        if "".join(step.aside for step in steps) + word == modern and rule in [step.rule for step in steps]:
-            return
-    pytest.fail(f"{rule} does not lead from {old} to {modern}")
+        assert readings == [each for each in readings if rule in each.rules] != []
+    else:
+        assert modern in [each.modern for each in readings if rule in each.rules]
 
 
 def test_what_is_archaised_is_traced_back(pipeline):

@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<TEI xmlns="http://www.tei-c.org/ns/1.0">
+<teiHeader><fileDesc><titleStmt><title>Farce (pastiche)</title></titleStmt>
+<publicationStmt><p>A pastiche written by a language model.</p></publicationStmt>
+<sourceDesc><bibl><date when="1500"/></bibl></sourceDesc></fileDesc><encodingDesc xml:id="presto-encoding"><appInfo xml:id="presto-info"><application ident="presto" version=""><label>Tagged and lemmatised by presto (model: tiny; tagset: presto)</label></application></appInfo></encodingDesc></teiHeader>
+<text><body><pb n="a1"/><sp><speaker><w lemma="le" pos="Da" msd="NOMB.=s|GENRE=m" xml:id="presto-1">Le</w> <w lemma="valet" pos="Nc" msd="NOMB.=s|GENRE=m" xml:id="presto-2">valet</w></speaker><stage>Il frappe.</stage>
+<l n="1"><w lemma="ouvrer" pos="Vvc" msd="MODE=imp|PERS.=2|NOMB.=p" norm="Ouvrez" xml:id="presto-3">Ouurez</w> <w lemma="à_le" pos="S+Da" msd="NOMB.=s|GENRE=m" xml:id="presto-4">au</w> <del>prince</del> <w lemma="roi" pos="Nc" msd="NOMB.=s|GENRE=m" norm="roi" xml:id="presto-5">roy</w><pc lemma="," pos="Fw" xml:id="presto-6">,</pc> <w lemma="car" pos="Cc" xml:id="presto-7">car</w> <w lemma="il" pos="Pp" msd="PERS.=3|NOMB.=s|GENRE=m|CAS=n" xml:id="presto-8">il</w> <w lemma="être" pos="Vuc" msd="MODE=ind|TEMPS=pst|PERS.=3|NOMB.=s" xml:id="presto-9">est</w> <w lemma="dehorr" pos="Ge" msd="NOMB.=p|GENRE=m" xml:id="presto-10">de<lb break="no"/>hors</w><pc lemma="," pos="Fw" xml:id="presto-11">,</pc></l>
+<l n="2"><w lemma="et" pos="Cc" xml:id="presto-12">Et</w> <choice><orig><w lemma="veult" pos="Nc" msd="NOMB.=s|GENRE=m" xml:id="presto-13">veult</w></orig><reg>veut</reg></choice> <w lemma="de_le" pos="S+Da" msd="NOMB.=s|GENRE=m" xml:id="presto-14">du</w> <w lemma="pain" pos="Nc" msd="NOMB.=s|GENRE=m" xml:id="presto-15">pain</w> <w lemma="de" pos="S" xml:id="presto-16">de</w> <name><w lemma="Paris" pos="Np" msd="NOMB.=s|GENRE=m" part="I" next="#presto-17.2" xml:id="presto-17">Pa</w></name><w lemma="Paris" pos="Np" msd="NOMB.=s|GENRE=m" part="F" prev="#presto-17" xml:id="presto-17.2">ris</w><pc lemma="." pos="Fs" xml:id="presto-18">.</pc></l></sp>
+</body></text><?presto checks="
++aIhy7aXpCL1WZaqddbcRnxunHCdaA5imlrJP13RRnxu3RCa6kV2c0nvFVEmXMiLg5HmkXVC
+"?></TEI>
