@@ -9,6 +9,15 @@ import numpy as np
 from presto.columns import Array, Column, renumbered
 from presto.fields import Analysis
 
+_RENDERED_AT_ONCE = 4096
+
+# Some analyses or tokens, as a column of strings for each field. Work on columns spares a Python call for each row.
+ByField = Mapping[str, Sequence[str]]
+
+
+def by_field(rows: Sequence[Analysis]) -> ByField:
+    return {name: list(map(itemgetter(at), rows)) for at, name in enumerate(Analysis._fields)}
+
 
 class Given(NamedTuple):
     """What a person says of a token, which stands over the tagger. A field that is not named is the tagger's.
@@ -50,12 +59,14 @@ class Analyses:
         rows, places = self.used(numbers)
         return [Column.of(map(itemgetter(Analysis._fields.index(name)), rows)).take(places) for name in names]
 
-    def rendered(self, render: Callable[[Analysis], Any]) -> Array:
-        """`render` of each row, as an object array. It runs once a row, however many documents ask."""
+    def rendered(self, render: Callable[[ByField], Iterable[Any]]) -> Array:
+        """What `render` makes of each row, as an object array. It sees a row once, however many documents ask."""
         cells, done = self._rendered.get(render) or (np.empty(0, object), 0)
         total = len(self._rows)
         if total > len(cells):
             cells = np.concatenate([cells[:done], np.empty(2 * total - done, object)])
-        cells[done:total] = np.fromiter(map(render, self._rows[done:]), object, total - done)
+        for start in range(done, total, _RENDERED_AT_ONCE):
+            rows = self._rows[start : start + _RENDERED_AT_ONCE]
+            cells[start : start + len(rows)] = np.fromiter(render(by_field(rows)), object, len(rows))
         self._rendered[render] = cells, total
         return cells

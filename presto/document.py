@@ -290,7 +290,7 @@ class Document:
         return replace(
             self,
             forms=forms if isinstance(tokens, slice) else forms.compact(),
-            sentences=np.unique([0, *numbers.searchsorted(self.sentences[first:last]).tolist(), len(numbers)]),
+            sentences=np.union1d(numbers.searchsorted(self.sentences[first:last]), [0, len(numbers)]),
             flags=self.flags[tokens],
             texts=[Text(start, text.metadata) for (start, end), text in spans if start < end] or self.texts[:1],
             source=None,

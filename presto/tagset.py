@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from presto.errors import PrestoError
@@ -82,6 +82,7 @@ def _features(inherent: str, morph: str, possessive: bool, upos: str) -> str:
     return allowed_features(written, upos.rpartition("+")[2]) if upos else written
 
 
+@lru_cache(1 << 14)
 def allowed_features(morph: str, upos: str) -> str:
     def allowed(feature: str) -> bool:
         return upos in _ONLY_WITH.get(feature, _ONLY_WITH.get(feature.partition("=")[0], upos)).split()

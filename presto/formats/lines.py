@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, BinaryIO
 
 import numpy as np
 
+from presto.analyses import by_field
 from presto.columns import Array
 from presto.document import ID_PREFIX, NOTE, Document, Metadata
 from presto.fields import names_of
@@ -15,6 +16,7 @@ from presto.fields import names_of
 _CHUNK = 4096
 _BREAKS = re.compile("[\t\n\r]")
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_NEEDS_ESCAPE = re.compile('[&<>"\x00-\x1f\ud800-\udfff\ufffe\uffff]')
 
 
 def one_line(text: str) -> str:
@@ -34,6 +36,13 @@ def xml_value(text: str) -> str:
 
 def xml_attributes(values: dict[str, str]) -> str:
     return "".join([f' {name}="{xml_value(value)}"' for name, value in values.items()])
+
+
+def attribute_column(name: str, values: Sequence[str], even_if_empty: bool = True) -> list[str]:
+    """As `xml_attributes` would write each."""
+    if _NEEDS_ESCAPE.search("".join(values)):
+        values = list(map(xml_value, values))
+    return [f' {name}="{value}"' if value or even_if_empty else "" for value in values]
 
 
 def ascii_name(name: str) -> str:
@@ -59,16 +68,17 @@ def exported(doc: Document) -> tuple[str, ...]:
     return names_of(lambda field: field.exported and field.name in doc.fields)
 
 
-def rendered(doc: Document, render: Callable[..., bytes], own: Sequence[str] = ()) -> tuple[Array, Array]:
+def rendered(doc: Document, render: Callable[..., Iterable[Any]], own: Sequence[str] = ()) -> tuple[Array, Array]:
     """A table of lines, and each token's line in it.
 
-    `render` takes an analysis and, if some of the token's `own` fields are wanted, their values by name.
+    `render` takes analyses `ByField` and, if some of the tokens' `own` fields are wanted, those too.
     """
     if not own:
         return doc.analyses.rendered(render), doc.tagged()
-    columns = (list(map(doc.token_id, range(len(doc)))) if name == "id" else doc.column(name).tolist() for name in own)
-    values = (dict(zip(own, cells, strict=True)) for cells in zip(*columns, strict=True))
-    return np.fromiter(map(render, doc, values), object, len(doc)), np.arange(len(doc))
+    columns = {
+        name: list(map(doc.token_id, range(len(doc)))) if name == "id" else doc.column(name).tolist() for name in own
+    }
+    return np.fromiter(render(by_field(list(doc)), columns), object, len(doc)), np.arange(len(doc))
 
 
 def sentence_marks(doc: Document, opening: bytes, note: bytes, closing: bytes) -> Array:

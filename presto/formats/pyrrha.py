@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import BinaryIO, NamedTuple
 
 from presto import tagset
+from presto.analyses import ByField
 from presto.document import Document
-from presto.fields import FIELDS, Analysis
+from presto.fields import FIELDS
 from presto.formats import sentences, tsv
 from presto.formats.lines import template, write_tokens
 
@@ -17,16 +18,16 @@ class Summary(NamedTuple):
     morphs: list[str]
 
 
-def _line(row: Analysis) -> bytes:
+def _lines(analyses: ByField) -> list[bytes]:
     """Nothing is escaped: Pyrrha's form only splits on tabs, and would keep a backslash."""
-    return template(f"{tsv.cells(row)}\t\0\n")
+    return [template(f"{row}\t\0\n") for row in tsv.rows(analyses)]
 
 
 def write(doc: Document, stream: BinaryIO) -> None:
     """Pyrrha gives `token_reference` back unchanged, which ties a correction to its token."""
     headings = [FIELDS[name].names.get("pyrrha", name) for name in tsv.COLUMNS]
     stream.write("\t".join([*headings, "token_reference"]).encode() + b"\n")
-    write_tokens(stream, doc.analyses.rendered(_line), doc.tagged(), doc.sentences[1:-1], b"\n", sentences.marked(doc))
+    write_tokens(stream, doc.analyses.rendered(_lines), doc.tagged(), doc.sentences[1:-1], b"\n", sentences.marked(doc))
 
 
 def summary(doc: Document) -> Summary:

@@ -1,37 +1,33 @@
 """TSV: a header, a token a line, a blank line between sentences, no quoting."""
 
-from collections.abc import Mapping, Sequence
-from operator import attrgetter
+from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
+from presto.analyses import ByField
 from presto.document import Document
 from presto.errors import PrestoError
-from presto.fields import FIELDS, Analysis, is_shared, names_of
+from presto.fields import FIELDS, is_shared, names_of
 from presto.formats import lines
 
 COLUMNS = names_of(lambda field: field.exported and is_shared(field))
-_PICK = attrgetter(*COLUMNS)
-_BLANKS = [(at, FIELDS[name].blank) for at, name in enumerate(COLUMNS) if FIELDS[name].blank]
 
 
-def values(row: Analysis) -> list[str]:
-    """Of COLUMNS."""
-    found = list(_PICK(row))
-    for at, blank in _BLANKS:
-        found[at] = found[at] or blank
-    return found
+def columns(analyses: ByField, own: ByField | None = None) -> ByField:
+    """COLUMNS, then the tokens' own."""
+    blanks = ((name, FIELDS[name].blank) for name in COLUMNS)
+    shown = {name: [cell or blank for cell in analyses[name]] if blank else analyses[name] for name, blank in blanks}
+    return {**shown, **(own or {})}
 
 
-def cells(row: Analysis, own: Mapping[str, str] | None = None) -> str:
-    found = [*values(row), *own.values()] if own else values(row)
-    line = "\t".join(found)
-    if line.count("\t") == len(found) - 1 and "\n" not in line and "\r" not in line:
-        return line
-    return "\t".join(map(lines.one_line, found))
+def rows(analyses: ByField, own: ByField | None = None, escape: Callable[[str], str] = lines.one_line) -> Iterator[str]:
+    """Without their line ends. `escape` is spared the columns in which it would change nothing."""
+    shown = columns(analyses, own).values()
+    escaped = (column if escape(whole := "".join(column)) == whole else map(escape, column) for column in shown)
+    return map("\t".join, zip(*escaped, strict=True))
 
 
-def _line(row: Analysis, own: Mapping[str, str] | None = None) -> bytes:
-    return f"{cells(row, own)}\n".encode()
+def _lines(analyses: ByField, own: ByField | None = None) -> list[bytes]:
+    return [f"{row}\n".encode() for row in rows(analyses, own)]
 
 
 def write(doc: Document, stream: BinaryIO, extra: Sequence[str] = ()) -> None:
@@ -41,4 +37,4 @@ def write(doc: Document, stream: BinaryIO, extra: Sequence[str] = ()) -> None:
         raise PrestoError(f"no column {unknown[0]!r}; the extra columns are {', '.join(others)}")
     own = list(dict.fromkeys([*lines.exported(doc), *extra]))
     stream.write("\t".join([*COLUMNS, *own]).encode() + b"\n")
-    lines.write_tokens(stream, *lines.rendered(doc, _line, own), doc.sentences[1:-1], b"\n")
+    lines.write_tokens(stream, *lines.rendered(doc, _lines, own), doc.sentences[1:-1], b"\n")

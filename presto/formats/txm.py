@@ -7,17 +7,19 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
+from presto.analyses import ByField
 from presto.document import Document
-from presto.fields import Analysis
 from presto.formats import lines, tsv
 from presto.formats.tables import as_text
 
 
-def _word(row: Analysis, own: Mapping[str, str] | None = None) -> bytes:
-    values = {**dict(zip(tsv.COLUMNS, tsv.values(row), strict=True)), **(own or {})}
-    del values["form"]
+def _words(analyses: ByField, own: ByField | None = None) -> list[bytes]:
+    columns = (
+        lines.attribute_column(name, cells) for name, cells in tsv.columns(analyses, own).items() if name != "form"
+    )
+    words = zip(map("".join, zip(*columns, strict=True)), map(lines.xml_text, analyses["form"]), strict=True)
     # Our identifier is `token`, since TXM gives `id`, `n` and `ref` values of its own.
-    return lines.template(f'<w token="\0"{lines.xml_attributes(values)}>{lines.xml_text(row.form)}</w>\n')
+    return [lines.template(f'<w token="\0"{attributes}>{form}</w>\n') for attributes, form in words]
 
 
 def write(doc: Document, stream: BinaryIO) -> None:
@@ -34,7 +36,7 @@ def write(doc: Document, stream: BinaryIO) -> None:
         "<publicationStmt><p/></publicationStmt><sourceDesc><p/></sourceDesc></fileDesc></teiHeader>\n"
         "<text><body>\n".encode()
     )
-    lines.write_tokens(stream, *lines.rendered(doc, _word, lines.exported(doc)), doc.sentences, marks, own_ids)
+    lines.write_tokens(stream, *lines.rendered(doc, _words, lines.exported(doc)), doc.sentences, marks, own_ids)
     stream.write(b"</body></text>\n</TEI>\n")
 
 

@@ -8,8 +8,9 @@ from typing import BinaryIO
 
 import numpy as np
 
+from presto.analyses import ByField
 from presto.document import GLUED, Document
-from presto.fields import Analysis, is_shared, names_of
+from presto.fields import is_shared, names_of
 from presto.formats import lines, tsv
 from presto.formats.inputs import ascii_identifier
 
@@ -17,11 +18,8 @@ from presto.formats.inputs import ascii_identifier
 _OWN = names_of(lambda field: field.exported and not is_shared(field))
 
 
-def _line(row: Analysis, own: Mapping[str, str] | None = None) -> bytes:
-    cells = tsv.cells(row, own)
-    if not cells.replace("\t", "").isprintable() or "&" in cells or "<" in cells or ">" in cells:
-        cells = "\t".join(map(lines.xml_text, cells.split("\t")))
-    return f"{cells}\n".encode()
+def _lines(analyses: ByField, own: ByField | None = None) -> list[bytes]:
+    return [f"{row}\n".encode() for row in tsv.rows(analyses, own, lines.xml_text)]
 
 
 def _text_tags(doc: Document) -> list[bytes]:
@@ -41,7 +39,7 @@ def write(doc: Document, stream: BinaryIO) -> None:
     places = np.flatnonzero(marked)
     marks = np.array([b"<g/>\n"], object).repeat(len(places))
     marks[np.searchsorted(places, doc.sentences)] = structure
-    lines.write_tokens(stream, *lines.rendered(doc, _line, _OWN), places, marks)
+    lines.write_tokens(stream, *lines.rendered(doc, _lines, _OWN), places, marks)
 
 
 def command(files: Sequence[str], attributes: Iterable[str]) -> str:

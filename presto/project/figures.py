@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from presto.analyses import ByField
 from presto.columns import Array
 from presto.document import FOREIGN, GLUED, NOTE, Document
-from presto.fields import Analysis
 from presto.lexicon import coverage
 from presto.lexicon.lookup import Analyser
 from presto.tokenizer import is_word
@@ -21,8 +21,8 @@ _MAX_FORMS = 400_000
 _NO_WORD, _NOT_LOWER = -2, -1
 
 
-def _is_guess(analysis: Analysis) -> bool:
-    return analysis.origin == "guess"
+def _are_guesses(analyses: ByField) -> list[bool]:
+    return [origin == "guess" for origin in analyses["origin"]]
 
 
 class FormCounter:
@@ -47,7 +47,7 @@ class FormCounter:
         forms, flags = document.forms, document.flags
         level = np.fromiter(map(self._levels.__getitem__, forms.values), np.int8).take(forms.codes)
         level[flags & (NOTE | FOREIGN) > 0] = _NO_WORD
-        guessed = document.analyses.rendered(_is_guess).take(document.tagged()).astype(bool)
+        guessed = document.analyses.rendered(_are_guesses).take(document.tagged()).astype(bool)
         guessed &= level != _NO_WORD
         texts = []
         for text, (start, end) in zip(document.texts, document.text_bounds(), strict=True):

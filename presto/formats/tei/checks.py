@@ -5,32 +5,38 @@ They stand in base 64, in an instruction at the end of the root element: two byt
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
+from presto.analyses import ByField
 from presto.columns import Array
-from presto.fields import Analysis
-from presto.formats.tei.elements import Elements, values_of
+from presto.formats.tei.elements import Elements, stored_values
 
 _ALWAYS_COUNTED = 4
 _INSTRUCTION = re.compile(r'<\?presto checks="([A-Za-z0-9+/\s]*)"\?>')
 
 
-def of_values(values: Sequence[str]) -> int:
-    """Past the first few, an empty value does not count, so that a new field leaves older checks true."""
-    counted = [*values[:_ALWAYS_COUNTED], *filter(None, values[_ALWAYS_COUNTED:])]
-    return crc32("\t".join(counted).encode()) & 0xFFFF
+def of_values(columns: Sequence[Iterable[str]]) -> list[int]:
+    """For each row. Past the first few, an empty value does not count, so that a new field leaves older checks true."""
+    later = ([value and f"\t{value}" for value in column] for column in columns[_ALWAYS_COUNTED:])
+    rows = map("".join, zip(map("\t".join, zip(*columns[:_ALWAYS_COUNTED], strict=True)), *later, strict=True))
+    return [crc32(row.encode()) & 0xFFFF for row in rows]
+
+
+def of_rows(rows: Iterable[Sequence[str]]) -> Array:
+    return np.array(of_values(list(zip(*rows, strict=True))), int)
 
 
 def of_form(form: str) -> int:
     return crc32(form.encode()) & 0xFF
 
 
-def of_analysis(analysis: Analysis) -> int:
-    return of_values(values_of(analysis)) | of_form(analysis.form) << 16
+def of_analyses(analyses: ByField) -> list[int]:
+    pairs = zip(of_values(stored_values(analyses)), analyses["form"], strict=True)
+    return [check | of_form(form) << 16 for check, form in pairs]
 
 
 def instruction(checks: Array) -> bytes:

@@ -9,18 +9,18 @@ gives the token's number where its identifier does not.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from html import unescape
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from presto.analyses import Given
+from presto.analyses import ByField, Given
 from presto.columns import Array, Column
 from presto.document import ID_PREFIX
 from presto.fields import FIELDS, Analysis, Kind, names_in
-from presto.formats.lines import xml_value
+from presto.formats.lines import attribute_column
 from presto.formats.tei.markup import REMARK, Markup
 
 # The attribute for each field that TEI carries: those of the analysis, and the token's own.
@@ -33,30 +33,26 @@ _NUMBER = re.compile(rf'(?: token="| xml:id="{ID_PREFIX})(\d{{1,9}})')
 _OUR_ID = re.compile(rf"{ID_PREFIX}\d")
 _LINKS = ("part", "prev", "next")
 _PICK = attrgetter(*ANALYSIS)
-_POS, _NORM = map(list(ANALYSIS).index, ["pos", "norm"])
-_WRITTEN = [(attribute, FIELDS[name].asked) for name, attribute in ANALYSIS.items()]  # with whether it is if empty
 
 Attributes = dict[str, str]  # with their values as XML spells them
 
 
-def values_of(analysis: Analysis) -> list[str]:
-    """Of the attributes ANALYSIS, not escaped."""
-    values = list(_PICK(analysis))
-    values[_POS] = analysis.pos.replace(" ", "_")
-    if analysis.norm == analysis.form:
-        values[_NORM] = ""
-    return values
+def stored_values(analyses: ByField) -> list[Sequence[str]]:
+    """A column for each attribute of ANALYSIS, not escaped."""
+    tags = [tag.replace(" ", "_") for tag in analyses["pos"]]
+    norms = ["" if norm == form else norm for form, norm in zip(analyses["form"], analyses["norm"], strict=True)]
+    return list(map({**analyses, "pos": tags, "norm": norms}.__getitem__, ANALYSIS))
 
 
-def attributes_of(analysis: Analysis, own: Mapping[str, str] | None = None) -> dict[str, str]:
-    """`own` has the values of the token's own fields."""
-    pairs = zip(_WRITTEN, values_of(analysis), strict=True)
-    values = {attribute: value for (attribute, always), value in pairs if value or always}
-    if own:
-        values |= {OWN[name]: "#" * (FIELDS[name].kind is Kind.LINK) + value for name, value in own.items() if value}
-    if analysis.origin == "corrected":
-        values["type"] = "corrected"
-    return values
+def attributes_of(analyses: ByField, own: ByField | None = None) -> Iterator[str]:
+    """For each, our attributes as they stand in a tag. `own` has the values of the tokens' own fields."""
+    shared = zip(ANALYSIS.items(), stored_values(analyses), strict=True)
+    columns = [attribute_column(attribute, values, FIELDS[name].asked) for (name, attribute), values in shared]
+    for name, values in (own or {}).items():
+        pointers = [value and f"#{value}" for value in values] if FIELDS[name].kind is Kind.LINK else values
+        columns.append(attribute_column(OWN[name], pointers, even_if_empty=False))
+    columns.append([' type="corrected"' * (origin == "corrected") for origin in analyses["origin"]])
+    return map("".join, zip(*columns, strict=True))
 
 
 def _joined(attributes: Attributes) -> str:
@@ -113,9 +109,9 @@ class Element(NamedTuple):
         """Another's element, as it was."""
         return f"{self.space}<{self.name}{_joined(self.others)}>"
 
-    def with_analysis(self, analysis: Analysis, own: Mapping[str, str], links: dict[str, str]) -> "Element":
-        """`links` are the identifier and, for a part of ours, its place among the parts."""
-        new = {name: xml_value(value) for name, value in attributes_of(analysis, own).items()}
+    def with_analysis(self, analysis: Analysis, written: str, links: dict[str, str]) -> "Element":
+        """`written` is from `attributes_of`. `links` are the identifier and, for a part of ours, its neighbours."""
+        new = dict(_ATTRIBUTE.findall(written))
         if self.ours:
             attributes = new | self.others | links
         else:

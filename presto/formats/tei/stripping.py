@@ -43,7 +43,7 @@ class Tagged:
         self.elements = elements = Elements(Markup(self.source))
         self.checks = stored.of(elements)
         self.has_checks = bool(stored.lists)
-        now = np.array([checks.of_values(kind.values()) for kind in elements.kinds], int)[elements.codes]
+        now = checks.of_rows(kind.values() for kind in elements.kinds)[elements.codes]
         elements.mark_corrected((self.checks >= 0) & (self.checks & 0xFFFF != now))
 
     def worked_on(self) -> Array:

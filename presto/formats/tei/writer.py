@@ -1,17 +1,17 @@
 """Writes the source back with `w` and `pc` put in."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from presto import __version__
-from presto.columns import Array, Column
+from presto.analyses import ByField
+from presto.columns import Array
 from presto.document import ID_PREFIX, Document
-from presto.fields import Analysis
-from presto.formats.lines import rendered, xml_text, xml_value
+from presto.formats.lines import rendered, xml_attributes, xml_text
 from presto.formats.tei import checks
 from presto.formats.tei.elements import OWN, Element, attributes_of
 from presto.formats.tei.placing import Placement
@@ -22,7 +22,9 @@ from presto.tokenizer import code_points, from_code_points, is_word
 _CHUNK = 1 << 12  # spans at a time
 # Characters that XML cannot hold stand in the text where something is to be put.
 _OPEN, _CLOSE_W, _CLOSE_PC, _OTHER, _DROPPED = 1, 2, 3, 4, 5
-_NEEDS_ESCAPE = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
+_UP_TO_THE_NUMBER = f' xml:id="{ID_PREFIX}'
+
+Opening = Callable[[int], tuple[str, str]]  # of a token: see _opening
 
 
 class Splice(NamedTuple):
@@ -33,16 +35,10 @@ class Splice(NamedTuple):
     replaces: bool = False
 
 
-def _written(values: dict[str, str]) -> str:
-    if _NEEDS_ESCAPE.search("".join(values.values())):
-        values = {name: xml_value(value) for name, value in values.items()}
-    return "".join([f' {name}="{value}"' for name, value in values.items()])
-
-
-def _opening(analysis: Analysis, own: Mapping[str, str] | None = None) -> bytes:
+def _openings(analyses: ByField, own: ByField | None = None) -> list[bytes]:
     """From the element's name up to the number in its identifier."""
-    name = "w" if is_word(analysis.form) else "pc"
-    return f'{name}{_written(attributes_of(analysis, own))} xml:id="{ID_PREFIX}'.encode()
+    pairs = zip(map(is_word, analyses["form"]), attributes_of(analyses, own), strict=True)
+    return [f"{'w' if word else 'pc'}{attributes}{_UP_TO_THE_NUMBER}".encode() for word, attributes in pairs]
 
 
 def _header(document: Document, placement: Placement) -> Iterator[Splice]:
@@ -71,38 +67,45 @@ def _links(identifier: str, count: int) -> Iterator[dict[str, str]]:
         yield links | {"xml:id": name}
 
 
-def _own(columns: Mapping[str, Column], token: int) -> dict[str, str]:
-    return {name: column[token] for name, column in columns.items()}
+def _opening(table: Array, rows: Array, token: int) -> tuple[str, str]:
+    """The name and the attributes that `_openings` gave a token."""
+    name, _, attributes = table[rows[token]].decode().removesuffix(_UP_TO_THE_NUMBER).partition(" ")
+    return name, f" {attributes}"
 
 
-def _parts(document: Document, placement: Placement, own: Mapping[str, Column]) -> Iterator[Splice]:
+def _parts(document: Document, placement: Placement, opening: Opening) -> Iterator[Splice]:
     for token, spans in placement.parts.items():
-        analysis = document[token]
-        name = placement.source.prefixes[0] + ("w" if is_word(analysis.form) else "pc")
+        name, attributes = opening(token)
+        name = placement.source.prefixes[0] + name
         for span, links in zip(spans, _links(document.token_id(token), len(spans)), strict=True):
-            yield Splice(*span, f"<{name}{_written(attributes_of(analysis, _own(own, token)) | links)}>", f"</{name}>")
+            yield Splice(*span, f"<{name}{attributes}{xml_attributes(links)}>", f"</{name}>")
 
 
-def _existing(document: Document, placement: Placement, own: Mapping[str, Column], sums: Array) -> Iterator[Splice]:
+def _existing(document: Document, placement: Placement, opening: Opening, sums: Array) -> list[Splice]:
     """Rewrites the opening tags of the tokens that have some, and puts their checksums right in `sums`."""
+    splices, tokens, values = [], list[int](), list[list[str]]()
     for token, rows in groupby(placement.existing.tolist(), lambda row: row[0]):
         spans, analysis, identifier = [row[1:] for row in rows], document[token], document.token_id(token)
         for part, ((start, end), links) in enumerate(zip(spans, _links(identifier, len(spans)), strict=True)):
             element = Element.parse(placement.source.root[start:end])
             naming = links if element.ours else {} if part else {"xml:id": identifier}
-            element = element.with_analysis(analysis, _own(own, token), naming)
+            element = element.with_analysis(analysis, opening(token)[1], naming)
             if not part:
-                sums[token] = checks.of_values(element.values()) | checks.of_form(analysis.form) << 16
-            yield Splice(start, end, element.written(token + 1), "", replaces=True)
+                tokens.append(token)
+                values.append(element.values())
+            splices.append(Splice(start, end, element.written(token + 1), "", replaces=True))
+    sums[tokens] = sums[tokens] >> 16 << 16 | checks.of_rows(values)
+    return splices
 
 
-def _spans(document: Document, placement: Placement, sums: Array) -> tuple[Array, Array, Array, list[Splice]]:
+def _spans(
+    document: Document, placement: Placement, opening: Opening, sums: Array
+) -> tuple[Array, Array, Array, list[Splice]]:
     """In source order: starts, ends, and for each a token, or minus one less the number of an edit."""
-    own = {name: document.column(name) for name in OWN if name in document.fields}
     edits = [
         *_header(document, placement),
-        *_parts(document, placement, own),
-        *_existing(document, placement, own, sums),
+        *_parts(document, placement, opening),
+        *_existing(document, placement, opening, sums),
     ]
     tokens = np.delete(np.arange(len(document), dtype=np.int32), [*placement.parts, *placement.existing[:, 0].tolist()])
     starts = np.append(placement.starts[tokens], np.array([edit[0] for edit in edits], np.int32))
@@ -122,13 +125,13 @@ def write(document: Document, stream: BinaryIO) -> None:
         _OTHER: b"%s",
         _DROPPED: b"",
     }
-    openings, opening_of = rendered(document, _opening, [name for name in OWN if name in document.fields])
+    openings, opening_of = rendered(document, _openings, [name for name in OWN if name in document.fields])
     closings = np.array(
         [_CLOSE_W if form.isalpha() or is_word(form) else _CLOSE_PC for form in document.forms.values],
         np.uint8,
     )
-    sums = document.analyses.rendered(checks.of_analysis).take(analysis).astype(np.uint32)
-    starts, ends, tokens, edits = _spans(document, placement, sums)
+    sums = document.analyses.rendered(checks.of_analyses).take(analysis).astype(np.uint32)
+    starts, ends, tokens, edits = _spans(document, placement, partial(_opening, openings, opening_of), sums)
 
     stream.write(source.prolog.encode())
     done = 0
