@@ -50,7 +50,7 @@ class Model:
     norms: Overrides = field(default_factory=dict)
     phrases: dict[str, str] = field(default_factory=dict)  # words in a row, and their modern spelling together
     tag_rules: list[corrections.TagRule] = field(default_factory=list)
-    seen: Array = field(default_factory=lambda: np.zeros(0, np.uint32))  # see training.overlap
+    seen: Array = field(default_factory=lambda: np.zeros(0, np.uint32))  # see training.evaluate.overlap
     treetagger: Path | None = None  # its parameter file
     about: dict[str, Any] = field(default_factory=dict)  # data, seed, scores, licences
     name: str = ""
