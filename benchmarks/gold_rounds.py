@@ -15,6 +15,8 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+from gold_tags import presto_tag
+
 import presto
 from presto import tagset
 from presto.document import Document
@@ -39,12 +41,6 @@ OVERLOOKED = 0.15  # of wrong proposals, by each annotator
 SLIPS = 0.02  # of tokens get another candidate or tag
 UNACCENTED = 0.05  # of lemmas are typed without their accents
 YEARS = [1547, 1631, 1681, 1756, 1776]
-
-
-def presto_tag(tags, lemma):
-    """The first, where the corpus leaves a choice. A compound has none, nor has a stray tag an equivalent."""
-    tag = next(iter(tags.split()), "")
-    return tagset.to_presto(tag, lemma) if tag in tagset.CATTEX else "Xs"
 
 
 def corpus(data):

@@ -15,8 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from gold_tags import presto_tag
 
-from presto import tagset
 from presto.columns import Column
 from presto.formats.gold import read_gold
 from presto.tagging import corrections
@@ -27,7 +27,7 @@ PRESTO = [sys.executable, "-m", "presto"]
 
 def gold_rows(data):
     docs = [read_gold(path) for path in sorted((data / "gold").glob("*.tsv"))]
-    return [(row.form, row.lemma, tagset.to_presto(row.pos, row.lemma)) for doc in docs for row in doc]
+    return [(row.form, row.lemma, presto_tag(row.pos, row.lemma)) for doc in docs for row in doc]
 
 
 def merge(data, folder):

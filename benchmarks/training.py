@@ -14,9 +14,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from gold_tags import presto_tag
 
 import presto
-from presto import tagset
 from presto.analyses import Analyses
 from presto.document import Document, Metadata, Text
 from presto.formats.gold import read_gold
@@ -33,7 +33,7 @@ def presto_gold(data: Path) -> Document:
     """The file as published, with Presto tags and each work's year."""
     gold = read_gold(data / "gold" / "presto_gold.tsv")
     assert gold.rows is not None
-    rows = (row._replace(pos=row.pos and tagset.to_presto(row.pos, row.lemma)) for row in gold.analyses.rows)
+    rows = (row._replace(pos=row.pos and presto_tag(row.pos, row.lemma)) for row in gold.analyses.rows)
     starts = gold.rows.searchsorted(list(corpora.PRESTO_WORKS)).tolist()
     works = zip(starts, corpora.PRESTO_WORKS.values(), strict=True)
     texts = [Text(start, Metadata(year=YEARS[name])) for start, name in works]
