@@ -59,6 +59,15 @@ def test_a_model_has_the_golds_tags_and_lemma_conventions(tmp_path, write_gold, 
     check_exports(tmp_path / "model")
 
 
+def test_a_model_with_its_own_tags_explains_and_normalises(tmp_path, write_gold, cli):
+    fit.train([read_gold(write_gold(tmp_path / "gold.tsv", "custom"))], "default").save(tmp_path / "model")
+    (tmp_path / "text.txt").write_text("Le roy voyoit le chasteau.\n")
+    assert "château" in cli("explain", "chasteau", "--model", tmp_path / "model").stdout
+    assert (
+        cli("normalise", tmp_path / "text.txt", "--model", tmp_path / "model").stdout == "Le roi voyait le château.\n"
+    )
+
+
 @pytest.mark.parametrize("tags", ["presto", "custom"])
 def test_treetagger_takes_conventions_and_then_rules(tmp_path, write_gold, needs_treetagger, tags):
     gold = read_gold(write_gold(tmp_path / "gold.tsv", tags, change=own_lemmas))

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+import presto
 from presto.document import Document
 from presto.errors import InputError, PrestoError
 from presto.fields import Analysis
@@ -60,6 +61,13 @@ def test_tags_and_lemmas(par):
         None,
     ]
     assert found[1][0] == "Vvc"
+
+
+def test_patches_and_the_lexicon_serve_treetagger_too(par, tmp_path):
+    (tmp_path / "patch.tsv").write_text("action\tform\tlemma\tpos\nset\tportes\thuis\tNc\n")
+    pipeline = presto.load(par, patches=[tmp_path / "patch.tsv"])
+    found = pipeline.tag(Document.from_tokens([["tu", "portes", "les", "chasteaux"]]))
+    assert [(token.lemma, token.pos) for token in found][1::2] == [("huis", "Nc"), ("château", "Nc")]
 
 
 def test_every_token_gets_an_answer(par):

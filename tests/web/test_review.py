@@ -81,6 +81,15 @@ def correct(page, number, lemma, tag):
     expect(token(page, number).locator(".lemma")).to_have_text(lemma)
 
 
+def test_keys_do_not_hide_why_a_text_did_not_open(browser, serve):
+    page = browser.new_page()
+    page.goto(serve()[1].replace("?", "review/text?name=fable&"))
+    expect(page.locator("#status")).to_contain_text("fable")
+    page.keyboard.press("Enter")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert "fable" in page.locator("#status").inner_text()
+
+
 def test_correct_accept_jump_and_undo_from_the_keyboard(browser, serve):
     page = open_text(browser, serve()[1])
     for key in ["Enter", "ArrowRight", "ArrowRight"]:

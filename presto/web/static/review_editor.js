@@ -60,13 +60,14 @@ export function showLists(tags, unapplied) {
 // they are dropped: they were meant for a token that the cursor has not reached.
 let queue = Promise.resolve();
 let failures = 0;
+let unopened = false; // the text could not be loaded, and no key may hide the cause
 let view;
 
 export function enqueue(action) {
   const before = failures;
   queue = queue.then(async () => {
     try {
-      if (failures === before) await action();
+      if (failures === before && !unopened) await action();
     } catch (error) {
       if (error.status === 409) await view.reload().catch(() => {});
       failures++;
@@ -166,5 +167,10 @@ export function start(page) {
       }),
     );
   });
-  enqueue(() => page.load(new URLSearchParams(location.search).get("at")));
+  enqueue(() =>
+    page.load(new URLSearchParams(location.search).get("at")).catch((error) => {
+      unopened = true;
+      throw error;
+    }),
+  );
 }
