@@ -10,6 +10,7 @@ import numpy as np
 
 from presto.formats.tables import read_table
 from presto.gold.projection import Columns
+from presto.tagging.model import MANIFEST
 
 MODEL = "model"  # in a round's folder: the model trained on this round and those before it
 
@@ -32,6 +33,11 @@ def accuracy(gold: Columns, proposed: Columns) -> tuple[int, float, float]:
     return int(settled.sum()), lemma, pos
 
 
+def has_model(folder: Path) -> bool:
+    """A round without a whole sentence of gold trains none."""
+    return (folder / MODEL / MANIFEST).exists()
+
+
 def score_rounds(folders: Sequence[Path], start: Annotate, load: Callable[[Path], Annotate]) -> Iterator[Score]:
     latest = start
     for folder in folders:
@@ -39,5 +45,5 @@ def score_rounds(folders: Sequence[Path], start: Annotate, load: Callable[[Path]
         first = accuracy(gold, start(gold))
         yield Score(folder.name, "starting model", *first)
         yield Score(folder.name, "retrained", *(first if latest is start else accuracy(gold, latest(gold))))
-        if (folder / MODEL).is_dir():
+        if folder != folders[-1] and has_model(folder):  # the last one's may still be in the making
             latest = load(folder / MODEL)

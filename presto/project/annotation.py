@@ -22,7 +22,6 @@ from presto.report import gold as report
 from presto.report import page, stored
 from presto.settings import PreannotationSettings, SampleSettings
 from presto.steps import preannotating
-from presto.tagging.manifest import MANIFEST
 
 
 def _general(settings: Settings) -> PreannotationSettings:
@@ -38,8 +37,8 @@ def _starting(settings: Settings) -> PreannotationSettings:
 
 def _latest(settings: Settings) -> PreannotationSettings:
     """What pre-annotates the next round."""
-    models = (ROUNDS / name / progress.MODEL for name in rounds(settings))
-    trained = [model for model in models if (model / MANIFEST).exists() and retrains(settings)]
+    names = rounds(settings) if retrains(settings) else ()
+    trained = [ROUNDS / name / progress.MODEL for name in names if progress.has_model(ROUNDS / name)]
     return preannotating.after_training(_general(settings), trained[-1]) if trained else _starting(settings)
 
 

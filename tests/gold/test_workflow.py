@@ -45,6 +45,19 @@ def test_returned_sheets_reach_the_tagged_text_and_outlast_a_rebuild(cli, projec
     assert "Accuracy round by round" in (project / "results/report/index.html").read_text("utf-8")
 
 
+def test_rounds_are_scored_past_one_that_could_train_no_model(cli, project):
+    pytest.importorskip("torch")
+    (project / "config.yaml").write_text("rounds:\n  format: tsv\n")
+    for name, tags in [("round-1", ["Nc", "Np"]), ("round-2", ["Nc", "Nc"]), ("round-3", ["Nc", "Nc"])]:
+        for annotator, tag in zip(["anne", "luc"], tags, strict=True):
+            sheet = {"form": ["Le", "roy", "."], "lemma": ["le", "roi", "."], "pos": ["Da", tag, "Fs"]}
+            write_columns(project / "annotations" / name / f"{annotator}.tsv", sheet)
+    cli("run", "sheets", "all", "--cores", "2", cwd=project)
+    trained = [path.parts[-3] for path in sorted(project.glob("results/gold/rounds/*/model/manifest.json"))]
+    assert trained == ["round-2", "round-3"]
+    assert "round-3" in (project / "results/report/index.html").read_text("utf-8")
+
+
 def test_only_whole_reviewed_sentences_become_gold(project, monkeypatch, visit):
     monkeypatch.chdir(project)
     settings = config.load()
