@@ -25,7 +25,7 @@ def _scorer(model: Model, types: KnownTypes, proposals: Proposals, output: str) 
     if model.network:
         return NetworkScorer(model.network, types, proposals, bool(model.universal), output == "ud")
     assert model.treetagger
-    return TreeTaggerScorer(model.treetagger, types, proposals)
+    return TreeTaggerScorer(model.treetagger, model.labels, types, proposals)
 
 
 def _stages(model: Model, types: KnownTypes, proposals: Proposals, scorer: Scorer, output: str) -> list[Stage]:

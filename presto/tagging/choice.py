@@ -50,6 +50,8 @@ class Chooser:
 
     def __init__(self, types: KnownTypes, proposals: Proposals, features: Sequence[str]) -> None:
         self._types, self._proposals, self._losses = types, proposals, tag_losses()
+        # A rule's cost counts for more where morphology can answer it: alone, it would read dist as dît.
+        self._rule_weight = RULE_WEIGHT if features else FREQUENCY_WEIGHT * COST_WEIGHT
         self._features_of_inflection = morph_table(types.analyser.lexicon.inflections, features)
         # The first rival: for each type and category, or else for a type and a proposal that has a lemma.
         self._first = Growing(np.int32, len(tagset.CATTEX), room=1 << 18)
@@ -117,7 +119,7 @@ class Chooser:
         cost = known.cost.array.take(found)
         frequency = known.score.array.take(found) + COST_WEIGHT * cost
         prior = np.full(len(pair), GUESS_PRIOR, np.float32)
-        prior[real] = FREQUENCY_WEIGHT * frequency - RULE_WEIGHT * cost - loss
+        prior[real] = FREQUENCY_WEIGHT * frequency - self._rule_weight * cost - loss
 
         # Only entries with the very tag compete on morphology; otherwise the best row stands alone.
         best = _best_of_each(prior, counts)

@@ -11,6 +11,7 @@ from presto.columns import Array, Growing
 from presto.lexicon.lookup import Candidates
 from presto.tagging.draft import Draft, Proposal, Proposals
 from presto.tagging.features import Describer
+from presto.tagging.model import Label
 from presto.tagging.network import MAIN, MARGIN, UNIVERSAL, Network
 from presto.tagging.types import SIGN_TAGS, KnownTypes, with_boundaries
 
@@ -53,13 +54,15 @@ class NetworkScorer:
 class TreeTaggerScorer:
     piece: int | None = None  # the program is started for each piece, so a document is not cut
 
-    def __init__(self, parameters: Path, types: KnownTypes, proposals: Proposals) -> None:
+    def __init__(self, parameters: Path, labels: Sequence[Label], types: KnownTypes, proposals: Proposals) -> None:
         from presto.tagging.treetagger import TreeTagger
 
         self._program, self._types, self._proposals = TreeTagger(parameters), types, proposals
         self._categories: dict[str, list[str]] = {}
         for row in proposals.rows:
             self._categories.setdefault(row.tag, []).append(row.category)
+        # What a tag stood for in the model's own gold comes before what it could stand for.
+        self._categories |= {tag: [row.category for row in labels if row.tag == tag] for tag, _ in labels}
         self._known: dict[tuple[int, str, str], int] = {}
 
     def __call__(self, draft: Draft) -> None:

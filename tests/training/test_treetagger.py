@@ -7,8 +7,9 @@ from presto.document import Document
 from presto.errors import InputError, PrestoError
 from presto.fields import Analysis
 from presto.formats.gold import read_gold
+from presto.settings import TrainSettings
 from presto.tagging.treetagger import TreeTagger, program
-from presto.training import treetagger
+from presto.training import fit, treetagger
 
 SENTENCES = [
     "tu/tu/Pp portes/porter/Vvc les/le/Da portes/porte/Nc ././Fs",
@@ -68,6 +69,19 @@ def test_patches_and_the_lexicon_serve_treetagger_too(par, tmp_path):
     pipeline = presto.load(par, patches=[tmp_path / "patch.tsv"])
     found = pipeline.tag(Document.from_tokens([["tu", "portes", "les", "chasteaux"]]))
     assert [(token.lemma, token.pos) for token in found][1::2] == [("huis", "Nc"), ("château", "Nc")]
+
+
+def test_without_scores_for_morphology_the_commoner_reading_wins(tmp_path, needs_treetagger):
+    treetagger.train([gold(["il/il/Pp dist/dire/Vvc ././Fs", *SENTENCES] * 20)], ENTRIES, tmp_path / "a.par")
+    assert presto.load(tmp_path / "a.par").normalise("il dist.") == "il dit."
+
+
+def test_a_tag_stands_for_what_it_did_in_the_gold(tmp_path, needs_treetagger):
+    nouns = ["roi", "duc", "chat", "chien", "berger", "prince", "moine", "page", "comte", "valet", "loup"]
+    sentence = "le\tle\tDET\nroi\troi\tNOUN\nqui\tqui\tPRON\ndort\tdormir\tVERB\n.\t.\tPUNCT\n\n"
+    (tmp_path / "gold.tsv").write_text("form\tlemma\tpos\n" + "".join(sentence.replace("roi", noun) for noun in nouns))
+    fit.train_to(tmp_path / "model", [read_gold(tmp_path / "gold.tsv")], TrainSettings(engine="treetagger"))
+    assert presto.load(tmp_path / "model").tag_text("le roi qui dort.")[2].morph == "PronType=Rel"
 
 
 def test_every_token_gets_an_answer(par):
