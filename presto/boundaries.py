@@ -1,5 +1,6 @@
 """People's changes to where tokens and sentences start, which stand over the tokenizer's."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -12,6 +13,8 @@ from presto.tokenizer import INNER_SPACE, OPEN, Tokens
 Level = Literal["nothing", "token", "sentence"]
 # By the number of characters in the forms before the place, spaces aside, which no boundary changes.
 Boundaries = Mapping[int, Level]
+# The same as a document keeps them: by token, then by the number of that token's characters before the place.
+ByToken = Mapping[int, Mapping[int, Level]]
 
 
 def places(forms: Column) -> Array:
@@ -24,6 +27,26 @@ def level_at(place: int, starts: Array, sentences: Array) -> Level:
     """`starts` are the `places` of a text's tokens."""
     token = int(starts.searchsorted(place))
     return "nothing" if starts[token] != place else "sentence" if token in sentences else "token"
+
+
+def by_place(boundaries: ByToken, forms: Column) -> dict[int, Level]:
+    """But for those past the end of their token, which someone has since shortened."""
+    starts = places(forms).tolist() if boundaries else []
+    found = (
+        (token, starts[token] + offset, level) for token, own in boundaries.items() for offset, level in own.items()
+    )
+    return {place: level for token, place, level in found if place < starts[token + 1]}
+
+
+def holding(boundaries: Boundaries, tokens: Tokens) -> ByToken:
+    """Those that the tokens follow."""
+    found: dict[int, dict[int, Level]] = {}
+    starts = places(tokens.forms) if boundaries else np.zeros(1, int)
+    for place, level in sorted(boundaries.items()):
+        if 0 <= place < starts[-1] and level_at(place, starts, tokens.sentences) == level:
+            token = int(starts.searchsorted(place, "right")) - 1
+            found.setdefault(token, {})[place - int(starts[token])] = level
+    return found
 
 
 def redivided(text: str, tokens: Tokens, boundaries: Boundaries) -> Tokens:
@@ -43,6 +66,8 @@ def redivided(text: str, tokens: Tokens, boundaries: Boundaries) -> Tokens:
         at = int(firsts.searchsorted(place, "right")) - 1
         if offset := place - int(firsts[at]):
             spelt = text[starts[at] : ends[at]]
+            if level == "nothing":  # one `w` may hold the words that were joined, with their space
+                forms[at] = re.sub(rf"^((?: *[^ ]){{{offset}}}) +", r"\1", forms[at])
             if level == "nothing" or spelt[0] == OPEN or INNER_SPACE in spelt:
                 continue
             forms[at : at + 1] = forms[at][:offset], forms[at][offset:]

@@ -13,10 +13,13 @@ import numpy as np
 from presto import periods
 from presto.analyses import Analyses, Given
 from presto.columns import Array, Column, spread
+from presto.errors import PrestoError
 from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from presto.boundaries import ByToken
 
 # Bits of Document.flags.
 NOTE = 1
@@ -74,6 +77,7 @@ class Document:
     words: Array | None = None
     rows: Array | None = None  # for a table, the line of the file that each token stands on
     given: Mapping[int, tuple[Given, ...]] = field(default_factory=dict)  # by token; the last has the last word
+    boundaries: ByToken = field(default_factory=dict)  # where people, and not the tokenizer, have divided the text
     identifier: str = ""  # in exports, where the file's name would not tell it from another's
 
     tagset: str = ""
@@ -271,12 +275,17 @@ class Document:
         rows, analysis = self.analyses.used(self.tagged())
         return replace(self, analyses=Analyses(map(change, rows)), analysis=analysis, universal=None)
 
-    def take(self, tokens: Array | slice) -> Document:
-        """Some tokens, by rising numbers, as a document that is numbered afresh and has no TEI source.
+    def take(self, tokens: Array | Sequence[int] | slice) -> Document:
+        """Some tokens, by rising numbers or a mask, as a document that is numbered afresh and has no TEI source.
 
         A link to a token that is left out is lost. A slice costs next to nothing, but keeps unused `forms.values`.
         """
-        numbers = np.arange(*tokens.indices(len(self))) if isinstance(tokens, slice) else tokens
+        if isinstance(tokens, slice):
+            numbers = np.arange(*tokens.indices(len(self)))
+        else:
+            numbers = tokens = np.arange(len(self))[np.asarray(tokens, None if len(tokens) else int)]
+        if (np.diff(numbers) <= 0).any():
+            raise PrestoError("take keeps tokens in their order, so their numbers must rise")
         words, kept_words = None, numbers
         if self.words is not None:
             sizes = self.words[numbers + 1] - self.words[numbers]
@@ -299,6 +308,7 @@ class Document:
             words=words,
             rows=None if self.rows is None else self.rows[tokens],
             given=_at_tokens(self.given, numbers),
+            boundaries=_at_tokens(self.boundaries, numbers),
             analysis=None if self.analysis is None else self.analysis[tokens],
             universal=None if self.universal is None else self.universal[tokens],
         )
@@ -309,7 +319,9 @@ class Document:
 
     @classmethod
     def concat(cls, documents: Sequence[Document]) -> Document:
-        """One after the other, under the first one's path and tagset. The parts of a text are one text again."""
+        """One after the other, under the first one's path. The parts of a text are one text again."""
+        if not documents or len({each.tagset for each in documents if len(each)}) > 1:
+            raise PrestoError("concat takes one document or more, all in the same tagset")
         starts = np.cumsum([0, *map(len, documents)]).tolist()
         placed = list(zip(starts, documents, strict=False))
         texts: list[Text] = []
@@ -334,6 +346,7 @@ class Document:
             words=words,
             rows=_end_to_end([each.rows for each in documents]),
             given={start + token: said for start, each in placed for token, said in each.given.items()},
+            boundaries={start + token: own for start, each in placed for token, own in each.boundaries.items()},
             model=", ".join(dict.fromkeys(each.model for each in documents)),
             analyses=analyses,
             analysis=analysis,

@@ -113,6 +113,12 @@ class Pipeline:
         """TEI that presto tagged, with its analyses. Any other input is left untagged."""
         return self._read(Path(path), keep_tags=True, boundaries={})
 
+    def read_stripped(self, path: str | Path) -> Document:
+        """TEI that presto tagged, as its source would be read: without anything that people have done to it since."""
+        from presto.formats import tei
+
+        return tei.read_stripped(Path(path), self._reading, self.analyser.plausibility)
+
     def read_tagged(self, path: str | Path) -> Document:
         """TEI that presto tagged, with its analyses as they stand. Any other input is tagged now."""
         document = self.read_as_it_stands(path)
@@ -171,7 +177,7 @@ class Pipeline:
         return self.analyser.readings(forms)
 
     def explain(self, form: str) -> list[Reading]:
-        """The form's analyses out of context, with their rules; for an unknown form, what tagging would give."""
+        """The form's analyses out of context, with their rules; for an unknown form, the tagger's guess."""
         (readings,) = self.candidates([form])
         (key,), lemmatiser = self.analyser.fold([form]), Lemmatiser(self.model, self.analyser)
         for place, each in enumerate(readings):

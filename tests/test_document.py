@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from presto.analyses import Given
 from presto.columns import Column
 from presto.document import GLUED, Document, Metadata, Text
+from presto.errors import PrestoError
 from presto.fields import NO_LINK, ROOT, Analysis
 
 FORMS = ["Va", "au", "pré", ".", "Parle", "duquel", "tu", "veux", "Oui"]
@@ -86,3 +87,15 @@ def test_only_its_methods_change_a_document_and_never_its_copies():
     doc.mark(GLUED, [0])
     doc.fill("page", None)
     assert cells(copy) == cells(document()) != cells(doc)
+
+
+def test_take_and_concat_refuse_what_would_break_a_document(pipeline):
+    doc = pipeline.tag_text("Le roy dort. Il rêve.")
+    for tokens in ([1, 4], doc.column("pos").where({"Nc", "Pp"}.__contains__)):
+        assert doc.take(tokens).to_frame()[["form", "sentence"]].values.tolist() == [["roy", 1], ["Il", 2]]
+    assert len(doc.take([])) == 0
+    with pytest.raises(PrestoError, match="must rise"):
+        doc.take([4, 1])
+    for documents in ([], [doc, pipeline.giving("ud").tag_text("Il dort.")]):
+        with pytest.raises(PrestoError, match="in the same tagset"):
+            Document.concat(documents)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from presto.boundaries import Boundaries, redivided
+from presto.boundaries import Boundaries, holding, redivided
 from presto.columns import Column
 from presto.document import GLUED, Document, Text
 from presto.errors import InputError
@@ -34,7 +34,8 @@ def from_text(
         keep = breaks.mend(points, plausibility)
         text = from_code_points(points[keep])
     tokens = redivided(text, tokenize(text), boundaries or {})
-    return Document(path, tokens.forms, tokens.sentences, tokens.glued * np.uint8(GLUED))
+    flags = tokens.glued * np.uint8(GLUED)
+    return Document(path, tokens.forms, tokens.sentences, flags, boundaries=holding(boundaries or {}, tokens))
 
 
 def _named(document: Document, path: Path) -> Document:

@@ -9,21 +9,34 @@ from typing import NamedTuple, TypeVar
 
 from presto.boundaries import Level
 from presto.errors import InputError
-from presto.fields import FIELDS, Kind
+from presto.fields import FIELDS, Kind, names_of
 from presto.gold.anchors import Anchor, AnchoredText
-from presto.tagset import equivalents
+from presto.tagset import MORPH_FEATURES, equivalents
 
 Answer = Mapping[str, str]  # values, by the name of their field
 Place = TypeVar("Place")
 
+WAITS = "it waits for the adjudicator"
+DISTANCE = re.compile(r"[-+]?[0-9]{1,9}")
+_UD_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*")
+
 
 class Boundary(NamedTuple):
+    """Its anchor is one of the tokenizer's tokens."""
+
     offset: int  # in characters, from the start of the token's form
     level: Level | None  # what starts there; None withdraws an earlier change
 
+    def in_words(self) -> str:
+        if not self.offset:
+            names = {"nothing": "a join with the token before", "token": "a token's start"}
+            return names.get(self.level or "", "a sentence's start")
+        names = {"nothing": "no split", "token": "a split"}
+        return f"{names.get(self.level or '', 'a new sentence')} after {self.offset} letter(s)"
+
 
 class Correction(NamedTuple):
-    """Values for any fields of a token, or else a change of boundary. Anchors are made on the tokenizer's tokens.
+    """Values for any fields of a token, or else a change of boundary.
 
     A value replaces what this person said of that field before. An empty one withdraws it, so a field that is to
     be empty is given as its `blank`.
@@ -45,9 +58,7 @@ class Correction(NamedTuple):
         return self._replace(values=dict.fromkeys(self.values, ""), boundary=boundary)
 
     def in_words(self) -> str:
-        if self.boundary:
-            return f"{self.boundary.level} starting after {self.boundary.offset} letter(s)"
-        return shown(self.values.values())
+        return self.boundary.in_words() if self.boundary else shown(self.values.values())
 
 
 def shown(values: Iterable[str]) -> str:
@@ -90,9 +101,12 @@ def _usable(correction: Correction, tagset: str) -> Answer:
     values = {name: value for name, value in correction.values.items() if value}
     for name, value in values.items():
         if name not in FIELDS or not FIELDS[name].correctable:
-            raise ValueError(f"this presto cannot correct {name}")
-        if FIELDS[name].kind is Kind.LINK and not re.fullmatch(r"[-+]?[0-9]{1,9}", value):
+            raise ValueError(f"{name} is not one of {', '.join(names_of(lambda field: field.correctable))}")
+        if FIELDS[name].kind is Kind.LINK and not DISTANCE.fullmatch(value):
             raise ValueError(f"{name} is a distance in tokens, such as -3")
+    for feature in values["morph"].split("|") if values.get("morph", "_") != "_" else ():
+        if feature not in MORPH_FEATURES and not (tagset == "ud" and _UD_FEATURE.fullmatch(feature)):
+            raise ValueError(f"{feature} is not a feature such as NOMB.=s")
     if "pos" in values:
         tags = equivalents(values["pos"], values.get("lemma", ""), correction.tagset, tagset)
         if len(tags) != 1:

@@ -51,6 +51,20 @@ def read(path: Path) -> Journal:
     return journal
 
 
+def _value(name: str, value: object) -> str:
+    """As the page would have saved it. `null` withdraws, as it does a boundary."""
+    if value is not None and not isinstance(value, str):
+        raise ValueError(f"the {name} is not in quotation marks")
+    return " ".join(unicodedata.normalize("NFC", (value or "").encode().decode()).split())
+
+
+def _boundary(value: Any, form: str) -> Boundary:
+    match value:
+        case [int(offset), level] if 0 <= offset < len(form) and level in (*get_args(Level), None):
+            return Boundary(offset, level)
+    raise ValueError(f'{json.dumps(value)} is no boundary in {form!r}, as [0, "sentence"] would be')
+
+
 def _correction(row: dict, entry: dict, line: int) -> Correction:
     (before, after), (which, twins) = row["sentence"], row["twin"]
     left, form, right = (unicodedata.normalize("NFC", str(row[name])) for name in ("left", "form", "right"))
@@ -58,12 +72,10 @@ def _correction(row: dict, entry: dict, line: int) -> Correction:
         *(str(row["version"]), int(row["position"]), left, form, right),
         *((int(before), int(after)), int(row["rival"]), (int(which), int(twins))),
     )
-    values = {name: str(value) for name, value in row.items() if name not in _NOT_VALUES}
-    boundary = Boundary(*row["boundary"]) if "boundary" in row else None
+    values = {name: _value(name, value) for name, value in row.items() if name not in _NOT_VALUES}
+    boundary = _boundary(row["boundary"], form) if "boundary" in row else None
     if bool(values) == bool(boundary):
         raise ValueError("a token has either values or a boundary")
-    if boundary and (boundary.offset not in range(len(form)) or boundary.level not in (*get_args(Level), None)):
-        raise ValueError(f"{list(boundary)} is no boundary in {form!r}")
     return Correction(anchor, values, entry["tagset"], line, str(entry.get("time", "")), boundary=boundary)
 
 

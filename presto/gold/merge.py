@@ -19,7 +19,7 @@ from presto.formats.token_table import ASKED, TokenTable
 from presto.gold import ids
 from presto.gold.anchors import AnchoredText
 from presto.gold.checks import Problem, likely_tagset, unknown_values
-from presto.gold.corrections import Correction, Journal, Placed, Unapplied, combined
+from presto.gold.corrections import Boundary, Correction, Journal, Placed, Unapplied, combined
 from presto.gold.people import is_decisions, owner
 from presto.gold.realign import realign
 from presto.gold.reference import choose_reference
@@ -39,7 +39,7 @@ class Merge:
     settled: dict[str, Array] = field(default_factory=dict)
     how: dict[str, Array] = field(default_factory=dict)
     boundaries: dict[tuple[int, int], Correction] = field(default_factory=dict)  # settled, by token and offset
-    disputed_boundaries: dict[tuple[int, int], Correction] = field(default_factory=dict)
+    disputed_boundaries: dict[tuple[int, int], list[Correction]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     unapplied: list[Unapplied] = field(default_factory=list)
 
@@ -63,14 +63,15 @@ class Merge:
         """The tokens that should get an answer: all of a sheet, those touched in a review."""
         return np.logical_or.reduce(list(map(self._wanted, self.votes)))
 
-    def unsettled(self) -> Array:
-        return np.logical_or.reduce([self._wanted(name) & (self.settled[name] == 0) for name in self.votes])
+    def unsettled(self, names: Iterable[str] = ()) -> Array:
+        """In these fields, or else in any."""
+        return np.logical_or.reduce([self._wanted(name) & (self.settled[name] == 0) for name in names or self.votes])
 
     def complete(self) -> Array:
-        return np.logical_and.reduce([~self.unsettled(), *(self.settled[name] > 0 for name in ASKED)])
+        return np.logical_and.reduce([self.settled[name] > 0 for name in ASKED])
 
-    def conflicts(self) -> Array:
-        return np.flatnonzero(self.unsettled())
+    def conflicts(self, names: Iterable[str] = ()) -> Array:
+        return np.flatnonzero(self.unsettled(names))
 
     def count_votes(self, quorum: int, lemmas: Lemmas | None) -> None:
         for name, votes in self.votes.items():
@@ -97,8 +98,8 @@ class Merge:
                 tokens, answers = _answers(placed, name)
                 codes = np.array(list(map(self.votes[name].code, answers.values)), np.int32)
                 self.settled[name][tokens], self.how[name][tokens] = codes[answers.codes], DECIDED
-            self.boundaries |= placed.boundaries
-            for place in placed.boundaries:
+            for place, decided in _boundary_votes(placed, [*self.boundaries, *self.disputed_boundaries]).items():
+                self.boundaries[place] = decided
                 self.disputed_boundaries.pop(place, None)
 
 
@@ -116,13 +117,26 @@ def _level(correction: Correction | None) -> Level | Literal[""]:
     return (correction and correction.boundary and correction.boundary.level) or ""
 
 
+def _boundary_votes(placed: Placed, places: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Correction]:
+    """Whoever splits a token is against splitting it at the other `places`."""
+    splits = {
+        token: each for (token, offset), each in placed.boundaries.items() if offset and _level(each) != "nothing"
+    }
+    others = ((token, offset) for token, offset in places if offset and token in splits)
+    return {
+        place: splits[place[0]]._replace(boundary=Boundary(place[1], "nothing")) for place in others
+    } | placed.boundaries
+
+
 def _count_boundaries(merge: Merge, placed: Sequence[Placed], quorum: int) -> None:
     places = sorted({place for each in placed for place in each.boundaries})
-    said = [[each.boundaries.get(place) for place in places] for each in placed]
+    said = [list(map(_boundary_votes(each, places).get, places)) for each in placed]
     votes = Votes.of(len(places), [(np.arange(len(places)), Column.of(map(_level, own))) for own in said])
     for place, code, changes in zip(places, settle(votes, quorum)[0].tolist(), zip(*said, strict=True), strict=True):
-        chosen = next(each for each in changes if each and (not code or _level(each) == votes.values[code]))
-        (merge.boundaries if code else merge.disputed_boundaries)[place] = chosen
+        if code:
+            merge.boundaries[place] = next(each for each in changes if each and _level(each) == votes.values[code])
+        else:
+            merge.disputed_boundaries[place] = list(filter(None, changes))
 
 
 def annotator_names(paths: Sequence[Path]) -> list[str]:

@@ -1,5 +1,6 @@
 """What a merge gives: the settled tokens, the gold among them, and how the annotators compare."""
 
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,8 +34,12 @@ def _as_problem(unapplied: Unapplied) -> Problem:
 def results_of(merge: Merge) -> Results:
     names, votes = merge.annotators, merge.votes.items()
     boundaries = [
-        Problem(str(one.path), one.line, "boundary not in these tables", f"{one.in_words()} for {one.anchor}")
-        for one in (*merge.boundaries.values(), *merge.disputed_boundaries.values())
+        Problem(str(one.path), one.line, kind, f"{one.in_words()} for {one.anchor}")
+        for kind, changes in [
+            ("boundary not in these tables", merge.boundaries.values()),
+            ("disputed boundary", chain.from_iterable(merge.disputed_boundaries.values())),
+        ]
+        for one in changes
     ]
     return Results(
         merge,
@@ -64,9 +69,10 @@ def _training_tokens(merge: Merge) -> Array:
 
 
 def gold_of(merge: Merge, path: Path) -> TokenTable:
-    """`path` is where it is said to come from."""
+    """`path` is where it is said to come from. In gold an empty cell is a value, so a field with gaps is left out."""
     tokens = _training_tokens(merge)
-    columns = {name: column.take(tokens).compact() for name, column in _columns(merge).items()}
+    partial = {name for name in merge.votes if not merge.settled[name][tokens].all()}
+    columns = {name: each.take(tokens).compact() for name, each in _columns(merge).items() if name not in partial}
     return TokenTable(path, columns, tokens + 1, np.zeros(len(tokens), bool))
 
 

@@ -1,7 +1,7 @@
 """A project's texts as its review page shows them."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from presto.document import Document
@@ -26,8 +26,8 @@ def reader(settings: Settings) -> tuple[Callable[[], Pipeline], Callable[[str, P
 
     def read(name: str, path: Path) -> Document:
         general, work = taggers().general, [Reviews(CORRECTIONS).journals(name)]
-        read_text = partial(general.read, path, False, True)  # nothing is written over it
-        document = applying.corrected(read_text(), work, general.tagset, lemmas, read_text).document
+        force = True  # nothing is written over it
+        document = applying.corrected(general.read(path, force=force), work, general, lemmas, force).document
         taggers().tag([described(document, sheet_at(settings.metadata))], universal=False)
         return document
 

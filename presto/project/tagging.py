@@ -133,10 +133,10 @@ class Updater:
         if source.name in lost:
             return InputError(source.path, f"not tagged: {lost[source.name]}")
         general = self._taggers.general
-        read = partial(general.read, source.path, False, self._force)
         try:
             work = [each.journals(source.name) for each in self._reviews]
-            document, unapplied = applying.corrected(read(), work, general.tagset, self._lemmas, read)
+            document = general.read(source.path, force=self._force)
+            document, unapplied = applying.corrected(document, work, general, self._lemmas, self._force)
             document = replace(described(document, self._sheet), identifier=source.identifier)
         except InputError as error:
             return error

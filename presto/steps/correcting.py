@@ -67,8 +67,7 @@ def correct(
         if target.resolve() in sources:
             raise InputError(target, "is an input; choose another output folder")
         document, work = reader.take(path), [[from_sheets[name]] if name in from_sheets else [], reviews.journals(name)]
-        read_again = partial(pipeline.read, path, False, force)
-        document, unapplied = applying.corrected(document, work, document.tagset or pipeline.tagset, lemmas, read_again)
+        document, unapplied = applying.corrected(document, work, pipeline, lemmas, force)
         if document.analysis is None:
             pipeline.tag(document)
         record, count = records(target.parent), int((document.flags & CORRECTED > 0).sum())

@@ -217,7 +217,7 @@ def dismiss(state: ReviewState) -> dict[str, Any]:
 def conflicts(state: ReviewState) -> dict[str, Any]:
     """The page that holds conflict number `at`; by default, the first one still open."""
     merge, opened = state.dispute(request.args["name"])
-    disputed = sorted({*merge.conflicts().tolist(), *opened.answers})
+    disputed = sorted({*merge.conflicts(ASKED).tolist(), *opened.answers})
     undecided = [at for at, token in enumerate(disputed) if token not in opened.answers]
     at = _token(len(disputed), next(iter(undecided), 0))
     start = at - at % CONFLICTS_A_PAGE
@@ -250,4 +250,4 @@ def conflicts(state: ReviewState) -> dict[str, Any]:
 def decide(state: ReviewState) -> dict[str, int]:
     merge, opened = state.dispute(request.args["name"])
     _save(state, opened)
-    return {"open": len(set(merge.conflicts().tolist()) - set(opened.answers))}
+    return {"open": len(set(merge.conflicts(ASKED).tolist()) - set(opened.answers))}

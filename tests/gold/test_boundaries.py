@@ -1,5 +1,6 @@
 """People's changes of boundary, and their corrections of any field. The texts are our own pastiches."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -27,9 +28,9 @@ def say(pipeline, tmp_path, monkeypatch):
     Path("texts").mkdir()
     Path("config.yaml").write_text("exports: [tsv]\n")
     Path("texts/a.xml").write_text(f'<TEI><text><p>{TEXT}</p><p><w n="1">Fin</w></p></text></TEI>')
-    doc = pipeline.read("texts/a.xml")
 
-    def append(who, form, *boundary, **values):
+    def append(who, form, *boundary, text="texts/a.xml", **values):
+        doc = pipeline.read_as_it_stands(text)
         (anchor,) = AnchoredText(doc.forms, doc.sentences).anchors([doc.forms.tolist().index(form)])
         correction = Correction(anchor, values, "presto", boundary=Boundary(*boundary) if boundary else None)
         journal.append(Path(f"annotations/texts/a/{who}.jsonl"), [correction], Path("texts/a.xml"))
@@ -39,9 +40,9 @@ def say(pipeline, tmp_path, monkeypatch):
 
 @pytest.fixture
 def correct(cli, pipeline):
-    def run():
-        said = cli("gold", "correct", "texts", "-o", "out").stderr
-        return {row.form: row for row in pipeline.read_tagged("out/a.xml")}, said
+    def run(texts="texts", output="out"):
+        said = cli("gold", "correct", texts, "-o", output).stderr
+        return {row.form: row for row in pipeline.read_tagged(f"{output}/a.xml")}, said
 
     return run
 
@@ -68,10 +69,55 @@ def test_a_disputed_boundary_waits_for_the_adjudicator_and_one_can_be_withdrawn(
     say("luc", "quil", 2, "token")
     say("luc", "quil", 2, None)
     rows, said = correct()
-    assert ({"uec", "quil"} <= set(rows), said.count("it waits for the adjudicator")) == (True, 1)
+    assert ({"uec", "quil"} <= set(rows), said.count("it waits for the adjudicator")) == (True, 2)
+    assert "anne.jsonl:2: a join with the token before for" in said
     say("decisions", "uec", 0, "nothing")
     rows, said = correct()
-    assert (rows["a uec"].lemma, said) == ("avec", "")
+    assert (rows["auec"].lemma, said) == ("avec", "")
+
+
+def test_rival_splits_of_a_token_are_a_dispute(say, correct):
+    say("anne", "quil", 1, "token")
+    say("luc", "quil", 2, "token")
+    rows, said = correct()
+    assert ("quil" in rows, "waits for the adjudicator" in said) == (True, True)
+    say("decisions", "quil", 2, "token")
+    rows, said = correct()
+    assert ("qu" in rows, said) == (True, "")
+
+
+def test_a_tagged_file_keeps_its_tagset_and_analyses_around_a_new_boundary(say, correct, cli):
+    Path("patch.tsv").write_text("action\tform\tlemma\tpos\nset\tvient\tvenue\tNc\n")
+    cli("tag", "texts", "--tagset", "ud", "--patch", "patch.tsv", "-o", "ud")
+    say("anne", "quil", 2, "token")
+    rows, said = correct("ud")
+    assert ([rows[form][1:3] for form in ("qu", "vient")], said) == ([("que", "SCONJ"), ("venue", "NOUN")], "")
+
+
+def test_the_same_journals_fit_the_file_that_they_made_and_its_new_tokens_can_be_corrected(say, correct):
+    say("anne", "quil", 2, "token")
+    say("anne", "uec", 0, "nothing")
+    say("anne", "part", lemma="partager", pos="Vvc")
+    correct()
+    assert (correct("out", "again")[1], Path("again/a.xml").read_text()) == ("", Path("out/a.xml").read_text())
+    say("luc", "qu", text="out/a.xml", lemma="quoi", pos="Pr")
+    for texts in ("texts", "out"):
+        rows, said = correct(texts, "again")
+        assert (rows["qu"].lemma, rows["part"].lemma, said) == ("quoi", "partager", "")
+
+
+def test_an_offset_counts_an_accent_with_its_letter(say, correct):
+    Path("texts/a.xml").write_text("<TEI><text><p>Il e\u0301toitlà</p></text></TEI>", "utf-8")
+    say("anne", "e\u0301toitlà", 5, "token")
+    assert list(correct()[0]) == ["Il", "e\u0301toit", "là"]
+
+
+def test_correcting_a_file_without_checksums_does_not_vouch_for_it(say, correct, cli):
+    cli("tag", "texts", "-o", "old")
+    Path("old/a.xml").write_text(re.sub(r"<\?presto checks[^>]*>", "", Path("old/a.xml").read_text()))
+    say("anne", "part", lemma="partager", pos="Vvc")
+    assert correct("old")[0]["part"].lemma == "partager"
+    assert "checks" not in Path("out/a.xml").read_text()
 
 
 def test_what_cannot_be_applied_is_named(say, correct):
@@ -79,11 +125,13 @@ def test_what_cannot_be_applied_is_named(say, correct):
     say("anne", "quil", 2, "token")
     say("anne", "quil", lemma="quille", pos="Nc")
     say("anne", "part", colour="red")
+    say("anne", "vient", morph="NOMB.=s|banane")
     causes = {line.rpartition(": ")[2] for line in correct()[1].splitlines()}
     assert causes == {
-        "the markup does not allow it",
+        "a source's own tokens stay as they are, and nothing is joined across a paragraph or a note",
         "its token has been split or joined",
-        "this presto cannot correct colour",
+        "colour is not one of lemma, pos, morph, norm",
+        "banane is not a feature such as NOMB.=s",
     }
 
 
@@ -100,7 +148,27 @@ def test_any_fields_are_corrected_and_merged_one_by_one(say, correct, cli):
     assert "\tpartager ? NOMB.=p\t? ? NOMB.=s\t" in Path("merged/conflicts.tsv").read_text()
 
 
-@pytest.mark.parametrize("boundary", [(4, "token"), (-1, "token"), (1, "paragraph")])
+def test_a_dispute_over_another_field_holds_back_that_field_alone(say, correct, cli):
+    say("anne", "Fin", lemma="Fin", pos="Np", norm="Fins")
+    say("luc", "Fin", lemma="Fin", pos="Np", norm="Fines")
+    rows, said = correct()
+    assert rows["Fin"][1:3] + rows["Fin"][4:] == ("Fin", "Np", "Fin", "corrected")
+    assert re.fullmatch(r".*: norm for .*: it waits for the adjudicator\n", said)
+    cli("merge", "annotations/texts/a", "-o", "merged")
+    header, row = Path("merged/gold.tsv").read_text().splitlines()
+    assert (header, row[:10]) == ("form\tlemma\tpos\tsentence", "Fin\tFin\tNp")
+
+
+def test_a_value_is_read_as_the_page_would_have_saved_it(say):
+    say("anne", "part", lemma=" pe\u0301rir ", pos="  ", norm=None)
+    (read,) = journal.read(Path("annotations/texts/a/anne.jsonl")).corrections
+    assert read.values == {"lemma": "périr", "pos": "", "norm": ""}
+    say("anne", "part", lemma=["a"])
+    with pytest.raises(InputError, match=r"anne\.jsonl:3: .*the lemma is not in quotation marks"):
+        journal.read(Path("annotations/texts/a/anne.jsonl"))
+
+
+@pytest.mark.parametrize("boundary", [(4, "token"), (-1, "token"), (1, "paragraph"), (2.0, "token"), (None, None)])
 def test_an_impossible_boundary_is_refused_with_its_line(say, boundary):
     say("anne", "quil", *boundary)
     with pytest.raises(InputError, match=r"anne\.jsonl:2: .* no boundary"):
@@ -121,7 +189,7 @@ def test_in_running_text_every_change_is_made_and_no_other(pipeline, tmp_path_fa
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14), st.dictionaries(st.integers(0, 24), LEVELS, min_size=6))
-def test_no_change_alters_the_source(pipeline, tmp_path_factory, pieces, changes):
+def test_no_change_alters_the_source_and_the_tagged_file_keeps_each(pipeline, tmp_path_factory, pieces, changes):
     source, tagged = (tmp_path_factory.getbasetemp() / name for name in ("source.xml", "divided.xml"))
     source.write_text(f"<TEI><text><lg><l>{''.join(pieces)}</l></lg></text></TEI>")
     divided = pipeline.tag(pipeline.read(source, boundaries=changes))
@@ -134,3 +202,6 @@ def test_no_change_alters_the_source(pipeline, tmp_path_factory, pieces, changes
     ]
     assert "".join(letters[0]) == "".join(letters[1])
     assert len(etree.parse(tagged).xpath("//*[@lemma and not(@prev)]")) == len(divided)
+    for again in (pipeline.read_tagged(tagged), pipeline.read(tagged)):
+        assert (again.forms.tolist(), again.boundaries) == (divided.forms.tolist(), divided.boundaries)
+    assert pipeline.read_stripped(tagged).forms.tolist() == pipeline.read(source).forms.tolist()

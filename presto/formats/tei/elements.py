@@ -5,18 +5,20 @@ Our elements are known by their identifier. Before another's element, an instruc
     <?presto added="pos msd" was-lemma="OLD" corrected="yes" token="12"?>
 
 `was-` keeps a value that a correction replaced, `corrected` stands in for a `type` that is taken, and `token`
-gives the token's number where its identifier does not.
+gives the token's number where its identifier does not. Before any element, `boundaries="0:token 2:nothing"` keeps
+what people said starts so many characters into it.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import unescape
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from presto.analyses import ByField, Given
+from presto.boundaries import Level
 from presto.columns import Array, Column
 from presto.document import ID_PREFIX
 from presto.fields import FIELDS, Analysis, Kind, names_in
@@ -31,6 +33,7 @@ _ELEMENT = re.compile(r"(?:<\?presto( [^>]*)\?>(\s*))?<([^ />]+)([^>]*)>")
 _ATTRIBUTE = re.compile(r' ([^ =]+)="([^"]*)"')
 _NUMBER = re.compile(rf'(?: token="| xml:id="{ID_PREFIX})(\d{{1,9}})')
 _OUR_ID = re.compile(rf"{ID_PREFIX}\d")
+_BOUNDARY = re.compile(rf"(\d{{1,9}}):({'|'.join(get_args(Level))})")
 _LINKS = ("part", "prev", "next")
 _PICK = attrgetter(*ANALYSIS)
 
@@ -66,6 +69,7 @@ class Element(NamedTuple):
     ours: bool
     corrected: bool
     space: str = ""  # that an editor has put between the instruction and the tag
+    boundaries: Mapping[int, Level] = {}
 
     @classmethod
     def parse(cls, text: str) -> "Element":
@@ -81,7 +85,8 @@ class Element(NamedTuple):
             added.remove("type")  # someone has put a type of their own in its place
         others = {name: value for name, value in attributes.items() if name not in added}
         others |= {name[4:]: value for name, value in noted.items() if name.startswith("was-")}
-        return cls(found[3], attributes, others, ours, marked or "corrected" in noted, found[2] or "")
+        boundaries = {int(offset): level for offset, level in _BOUNDARY.findall(noted.get("boundaries", ""))}
+        return cls(found[3], attributes, others, ours, marked or "corrected" in noted, found[2] or "", boundaries)
 
     def values(self) -> list[str]:
         return [unescape(self.attributes.get(attribute, "")) for attribute in ANALYSIS.values()]
@@ -126,6 +131,8 @@ class Element(NamedTuple):
         noted = {f"was-{name}": old for name, old in self.others.items() if self.attributes.get(name) != old}
         if self.corrected and self.attributes.get("type") != "corrected":
             noted["corrected"] = "yes"
+        if self.boundaries:
+            noted["boundaries"] = " ".join(f"{offset}:{level}" for offset, level in self.boundaries.items())
         if (added or noted or self.ours) and self.attributes.get("xml:id", "").split(".")[0] != f"{ID_PREFIX}{number}":
             noted["token"] = str(number)
         instruction = f'{INSTRUCTION}"{" ".join(added)}"{_joined(noted)}?>' if added or noted else ""

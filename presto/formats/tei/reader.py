@@ -10,7 +10,7 @@ import numpy as np
 
 from presto import tagset
 from presto.analyses import Analyses, Given
-from presto.boundaries import Boundaries, redivided
+from presto.boundaries import Boundaries, Level, by_place, holding, redivided
 from presto.columns import Array, Column, spread
 from presto.document import CORRECTED, GLUED, ID_PREFIX, Document, Metadata, Text
 from presto.formats.breaks import Plausibility
@@ -75,6 +75,16 @@ def _own_ids(elements: Elements, tokens: Array, tags: Array) -> dict[int, str]:
     }
 
 
+def _noted_boundaries(tokens: Tokens, offsets: Array, elements: Elements) -> dict[int, Level]:
+    """People's, as a tagged file keeps them."""
+    chosen = elements.having([bool(kind.boundaries) for kind in elements.kinds])
+    if not chosen.any():
+        return {}
+    kinds = dict(zip(elements.tags[chosen].tolist(), elements.codes[chosen].tolist(), strict=True))
+    tags = enumerate(elements.markup.tag_at(offsets[tokens.starts]).tolist())
+    return by_place({token: elements.kinds[kinds[tag]].boundaries for token, tag in tags if tag in kinds}, tokens.forms)
+
+
 def _kinds(found: _Found, elements: Elements) -> tuple[Array, Array]:
     """The tokens that are elements, and the kind of each: that of its first part, unless another is corrected."""
     corrected = elements.having([kind.corrected for kind in elements.kinds])[found.elements]
@@ -103,11 +113,15 @@ class _Reader:
         markup = elements.markup
         reading = reading_text(markup, self.settings, self.plausibility, tagged=tagged)
         names, offsets = structure.sentence_ids(markup, self.settings.notes), reading.offsets
-        tokens = redivided(reading.text, self._divided(markup, reading, names), {} if tagged else self.boundaries)
+        tokens = self._divided(markup, reading, names)
+        wanted = _noted_boundaries(tokens, offsets, elements) | dict({} if tagged else self.boundaries)
+        tokens = redivided(reading.text, tokens, wanted)
+        boundaries = holding(wanted, tokens)
         pieces = markup.tag_at(offsets[tokens.starts])
         # The mark that opens an existing token stands on the last character of its tag.
         present = np.flatnonzero(offsets[tokens.starts] < markup.ends[pieces])
         if tagged:
+            boundaries = {int(present.searchsorted(token)): own for token, own in boundaries.items()}
             tokens = _selected(tokens, present, np.unique(present.searchsorted(tokens.sentences)))
             pieces, present = pieces[present], np.arange(len(present))
 
@@ -124,6 +138,7 @@ class _Reader:
             replace(place(source, markup, tokens, offsets), existing=existing),
             _own_ids(elements, present, pieces[present]),
             structure.locations(markup, pieces) | ({"sent_id": names.take(pieces)} if names else {}),
+            boundaries=boundaries,
         )
         found = _Found(document, owners, numbers)
         document.give(_given(found, elements))
@@ -213,6 +228,13 @@ def read(
     reader, source = _opened(path, settings, plausibility, boundaries or {})
     if is_tagged(source):
         return reader.to_tag_again(Tagged(source))
+    return reader.tokens(source, Elements(Markup(source))).document
+
+
+def read_stripped(path: Path, settings: ReadingSettings, plausibility: Plausibility) -> Document:
+    """The source of a tagged file."""
+    reader, source = _opened(path, settings, plausibility, {})
+    source = Tagged(source).stripped()
     return reader.tokens(source, Elements(Markup(source))).document
 
 

@@ -47,13 +47,17 @@ class Tagged:
         elements.mark_corrected((self.checks >= 0) & (self.checks & 0xFFFF != now))
 
     def worked_on(self) -> Array:
-        """For each element, whether it is corrected, or is ours and has gained an attribute."""
+        """For each element, whether it is corrected, has someone's boundary, or is ours and has gained an attribute."""
+        kinds = self.elements.kinds
         return self.elements.having(
-            [kind.corrected or (kind.ours and bool(kind.others)) for kind in self.elements.kinds]
+            [bool(each.corrected or each.boundaries or (each.ours and each.others)) for each in kinds]
         )
 
     def pointed_at(self) -> Array:
         return np.isin(self.elements.numbers, list(map(int, POINTER.findall(self.source.root))))
+
+    def stripped(self) -> Source:
+        return self.without_annotation(np.zeros(len(self.checks), bool))
 
     def without_annotation(self, kept: Array) -> Source:
         """The elements that are `kept` stay as they are, marked if they are corrected."""
@@ -83,5 +87,5 @@ def strip(path: str | Path) -> str:
     tagged = Tagged(load(Path(path))[1])
     if count := int(tagged.worked_on().sum()):
         notices.warn(f"{path}: {count:,} token(s) have corrections or added attributes, which only this file keeps")
-    source = tagged.without_annotation(np.zeros(len(tagged.checks), bool))
+    source = tagged.stripped()
     return source.prolog + source.root + source.epilog

@@ -14,7 +14,7 @@ from presto.document import ID_PREFIX, Document
 from presto.formats.lines import rendered, xml_attributes, xml_text
 from presto.formats.tei import checks
 from presto.formats.tei.elements import OWN, Element, attributes_of
-from presto.formats.tei.placing import Placement
+from presto.formats.tei.placing import Placement, Span
 from presto.formats.tei.stripping import LABEL
 from presto.formats.tei.wrapping import wrapped
 from presto.tokenizer import code_points, from_code_points, is_word
@@ -73,12 +73,20 @@ def _opening(table: Array, rows: Array, token: int) -> tuple[str, str]:
     return name, f" {attributes}"
 
 
-def _parts(document: Document, placement: Placement, opening: Opening) -> Iterator[Splice]:
-    for token, spans in placement.parts.items():
+def _out_of_the_ordinary(document: Document, placement: Placement) -> dict[int, list[Span]]:
+    """The new elements that need more than their analysis: tokens in parts, and those with people's boundaries."""
+    new = document.boundaries.keys() - set(placement.existing[:, 0].tolist()) if document.boundaries else ()
+    return {token: [(int(placement.starts[token]), int(placement.ends[token]))] for token in new} | placement.parts
+
+
+def _parts(document: Document, parts: dict[int, list[Span]], tei: str, opening: Opening) -> Iterator[Splice]:
+    for token, spans in parts.items():
         name, attributes = opening(token)
-        name = placement.source.prefixes[0] + name
-        for span, links in zip(spans, _links(document.token_id(token), len(spans)), strict=True):
-            yield Splice(*span, f"<{name}{attributes}{xml_attributes(links)}>", f"</{name}>")
+        for part, (span, links) in enumerate(zip(spans, _links(document.token_id(token), len(spans)), strict=True)):
+            tag = f"<{tei}{name}{attributes}{xml_attributes(links)}>"
+            if not part and token in document.boundaries:
+                tag = Element.parse(tag)._replace(boundaries=document.boundaries[token]).written(token + 1)
+            yield Splice(*span, tag, f"</{tei}{name}>")
 
 
 def _existing(document: Document, placement: Placement, opening: Opening, sums: Array) -> list[Splice]:
@@ -90,6 +98,7 @@ def _existing(document: Document, placement: Placement, opening: Opening, sums: 
             element = Element.parse(placement.source.root[start:end])
             naming = links if element.ours else {} if part else {"xml:id": identifier}
             element = element.with_analysis(analysis, opening(token)[1], naming)
+            element = element._replace(boundaries={} if part else document.boundaries.get(token, {}))
             if not part:
                 tokens.append(token)
                 values.append(element.values())
@@ -102,12 +111,13 @@ def _spans(
     document: Document, placement: Placement, opening: Opening, sums: Array
 ) -> tuple[Array, Array, Array, list[Splice]]:
     """In source order: starts, ends, and for each a token, or minus one less the number of an edit."""
+    parts = _out_of_the_ordinary(document, placement)
     edits = [
         *_header(document, placement),
-        *_parts(document, placement, opening),
+        *_parts(document, parts, placement.source.prefixes[0], opening),
         *_existing(document, placement, opening, sums),
     ]
-    tokens = np.delete(np.arange(len(document), dtype=np.int32), [*placement.parts, *placement.existing[:, 0].tolist()])
+    tokens = np.delete(np.arange(len(document), dtype=np.int32), [*parts, *placement.existing[:, 0].tolist()])
     starts = np.append(placement.starts[tokens], np.array([edit[0] for edit in edits], np.int32))
     ends = np.append(placement.ends[tokens], np.array([edit[1] for edit in edits], np.int32))
     order = starts.argsort(kind="stable")
@@ -162,6 +172,6 @@ def write(document: Document, stream: BinaryIO) -> None:
     last_tag = source.root.rindex("<")
     stream.write(source.root[done:last_tag].encode())
     # Analyses that were read with nothing to check them by may hold edits, which a checksum would now hide.
-    if last_tag and (placement.unchecked is None or placement.unchecked.analysis is not analysis):
+    if last_tag and (placement.unchecked is None or placement.unchecked.analyses is not document.analyses):
         stream.write(checks.instruction(sums))
     stream.write((source.root[last_tag:] + source.epilog).encode())
