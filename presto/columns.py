@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, chain, count
 from typing import Any
 
 import numpy as np
@@ -52,9 +52,10 @@ class Column:
     def concat(cls, columns: Sequence[Column]) -> Column:
         if all(column.values is columns[0].values for column in columns):
             return cls(columns[0].values, np.concatenate([column.codes for column in columns]))
-        shared = cls.of(value for column in columns for value in column.values)
-        firsts = np.cumsum([0, *(len(column.values) for column in columns)])
-        codes = [shared.codes[first + column.codes] for first, column in zip(firsts, columns, strict=False)]
+        lists = {id(column.values): column.values for column in columns}  # parts of one column share theirs
+        shared = cls.of(chain.from_iterable(lists.values()))
+        firsts = dict(zip(lists, accumulate(map(len, lists.values()), initial=0), strict=False))
+        codes = [shared.codes[firsts[id(column.values)] :][column.codes] for column in columns]
         return cls(shared.values, np.concatenate(codes))
 
     def __len__(self) -> int:

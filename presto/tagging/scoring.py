@@ -19,7 +19,7 @@ from presto.tagging.types import SIGN_TAGS, KnownTypes, with_boundaries
 class NetworkScorer:
     """`has_ud` says that the network has a UD head, and `gives_ud` that the output is in UD tags."""
 
-    piece: int | None = 1 << 16  # tokens at a time: fewer are slower, and more take more memory
+    piece: int | None = 1 << 15  # tokens at a time: fewer are slower, and more take more memory
 
     def __init__(self, network: Network, types: KnownTypes, proposals: Proposals, has_ud: bool, gives_ud: bool) -> None:
         self._network, self._has_ud, self._gives_ud = network, has_ud, gives_ud
