@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from typing import Literal
 
 import numpy as np
 
 from presto.columns import Array, Column
+from presto.document import ByToken, Level
 from presto.tokenizer import INNER_SPACE, OPEN, Tokens
 
-# What starts at a place: nothing joins two tokens, a token splits one or joins two sentences, and so on.
-Level = Literal["nothing", "token", "sentence"]
 # By the number of characters in the forms before the place, spaces aside, which no boundary changes.
 Boundaries = Mapping[int, Level]
-# The same as a document keeps them: by token, then by the number of that token's characters before the place.
-ByToken = Mapping[int, Mapping[int, Level]]
 
 
 def places(forms: Column) -> Array:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 
@@ -19,8 +19,6 @@ from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared
 if TYPE_CHECKING:
     import pandas as pd
 
-    from presto.boundaries import ByToken
-
 # Bits of Document.flags.
 NOTE = 1
 FOREIGN = 2
@@ -32,6 +30,10 @@ ID_PREFIX = "presto-"
 
 Values = Column | Array  # of a field: a Column for labels, an array for numbers and links
 Value = TypeVar("Value")
+
+# What starts at a place: nothing joins two tokens, a token splits one or joins two sentences, and so on.
+Level = Literal["nothing", "token", "sentence"]
+ByToken = Mapping[int, Mapping[int, Level]]  # then by the number of the token's characters before the place
 
 
 @dataclass

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from presto.boundaries import Level
+from presto.document import Level
 from presto.errors import InputError
 from presto.fields import FIELDS, Kind, names_of
 from presto.gold.anchors import Anchor, AnchoredText

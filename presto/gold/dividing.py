@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from presto import boundaries
-from presto.boundaries import Level
 from presto.columns import Array
-from presto.document import Document
+from presto.document import Document, Level
 from presto.fields import FIELDS, Kind
 from presto.gold.anchors import Anchor, AnchoredText
 from presto.gold.corrections import DISTANCE, WAITS, Correction, Journal, Unapplied

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, get_args
 
-from presto.boundaries import Level
+from presto.document import Level
 from presto.errors import InputError
 from presto.files import atomic, read_bytes, write_text, writing
 from presto.gold.anchors import Anchor

@@ -10,9 +10,8 @@ from typing import Literal
 import numpy as np
 
 from presto import tagset
-from presto.boundaries import Level
 from presto.columns import Array, Column
-from presto.document import Document
+from presto.document import Document, Level
 from presto.errors import InputError
 from presto.fields import FIELDS
 from presto.formats.token_table import ASKED, TokenTable

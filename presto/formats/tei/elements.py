@@ -18,9 +18,8 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from presto.analyses import ByField, Given
-from presto.boundaries import Level
 from presto.columns import Array, Column
-from presto.document import ID_PREFIX
+from presto.document import ID_PREFIX, Level
 from presto.fields import FIELDS, Analysis, Kind, names_in
 from presto.formats.lines import attribute_column
 from presto.formats.tei.markup import REMARK, Markup

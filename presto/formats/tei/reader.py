@@ -10,9 +10,9 @@ import numpy as np
 
 from presto import tagset
 from presto.analyses import Analyses, Given
-from presto.boundaries import Boundaries, Level, by_place, holding, redivided
+from presto.boundaries import Boundaries, by_place, holding, redivided
 from presto.columns import Array, Column, spread
-from presto.document import CORRECTED, GLUED, ID_PREFIX, Document, Metadata, Text
+from presto.document import CORRECTED, GLUED, ID_PREFIX, Document, Level, Metadata, Text
 from presto.formats.breaks import Plausibility
 from presto.formats.metadata import describe
 from presto.formats.tei import checks, structure
