@@ -55,6 +55,11 @@ class Analyses:
         used, places = renumbered(numbers, len(self._rows))
         return list(map(self._rows.__getitem__, used.tolist())), places
 
+    def copy_from(self, other: "Analyses", numbers: Array) -> Array:
+        """Adds the rows of `other` that these tokens use, and gives each token's new row."""
+        rows, places = other.used(numbers)
+        return self.extend(rows)[places]
+
     def columns(self, numbers: Array, names: Sequence[str]) -> list[Column]:
         rows, places = self.used(numbers)
         return [Column.of(map(itemgetter(Analysis._fields.index(name)), rows)).take(places) for name in names]

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from presto.analyses import Analyses, Given
 from presto.columns import Array, Column, spread
 from presto.errors import PrestoError
 from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared
+from presto.renumbering import Values, end_to_end, joined_by_token, joined_field, taken_by_token, taken_field
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,9 +28,6 @@ CORRECTED = 8
 FLAG_NAMES = {"note": NOTE, "foreign": FOREIGN, "corrected": CORRECTED}
 
 ID_PREFIX = "presto-"
-
-Values = Column | Array  # of a field: a Column for labels, an array for numbers and links
-Value = TypeVar("Value")
 
 # What starts at a place: nothing joins two tokens, a token splits one or joins two sentences, and so on.
 Level = Literal["nothing", "token", "sentence"]
@@ -180,6 +178,9 @@ class Document:
     def word_bounds(self) -> Array:
         return np.arange(len(self) + 1) if self.words is None else self.words
 
+    def _size_of(self, name: str) -> int:
+        return int(self.word_bounds()[-1]) if FIELDS[name].of_words else len(self)
+
     def by_token(self, of_words: Column) -> Column:
         """A string for each word as one for each token, with `+` between those of a contraction."""
         if self.words is None:
@@ -225,9 +226,8 @@ class Document:
 
     def fill(self, name: str, values: Values | None) -> None:
         """Sets a field of the token's own, or with None takes it away."""
-        described, others = FIELDS[name], {other: each for other, each in self.fields.items() if other != name}
-        size = self.word_bounds()[-1] if described.of_words else len(self)
-        if is_shared(described) or (values is not None and len(values) != size):
+        others = {other: each for other, each in self.fields.items() if other != name}
+        if is_shared(FIELDS[name]) or (values is not None and len(values) != self._size_of(name)):
             raise ValueError(f"{name} does not take these values")
         self._set(fields=others if values is None else others | {name: values})
 
@@ -285,7 +285,8 @@ class Document:
         if isinstance(tokens, slice):
             numbers = np.arange(*tokens.indices(len(self)))
         else:
-            numbers = tokens = np.arange(len(self))[np.asarray(tokens, None if len(tokens) else int)]
+            tokens = np.asarray(tokens, None if len(tokens) else int)
+            numbers = tokens.nonzero()[0] if tokens.dtype == bool else np.where(tokens < 0, tokens + len(self), tokens)
         if (np.diff(numbers) <= 0).any():
             raise PrestoError("take keeps tokens in their order, so their numbers must rise")
         words, kept_words = None, numbers
@@ -294,7 +295,7 @@ class Document:
             words, kept_words = np.append(0, sizes.cumsum()), spread(self.words[numbers], sizes)
         forms, fields = self.forms.take(tokens), {}
         for name, values in self.fields.items():
-            fields[name] = _taken(name, values, kept_words if FIELDS[name].of_words else numbers)
+            fields[name] = taken_field(name, values, kept_words if FIELDS[name].of_words else numbers)
         starts = numbers.searchsorted([*(text.start for text in self.texts), len(self)]).tolist()
         spans = zip(pairwise(starts), self.texts, strict=True)
         first, last = self.sentences.searchsorted(numbers[[0, -1]], "right") if len(numbers) else (0, 0)
@@ -305,12 +306,12 @@ class Document:
             flags=self.flags[tokens],
             texts=[Text(start, text.metadata) for (start, end), text in spans if start < end] or self.texts[:1],
             source=None,
-            own_ids=_at_tokens(self.own_ids, numbers),
+            own_ids=taken_by_token(self.own_ids, numbers),
             fields=fields,
             words=words,
             rows=None if self.rows is None else self.rows[tokens],
-            given=_at_tokens(self.given, numbers),
-            boundaries=_at_tokens(self.boundaries, numbers),
+            given=taken_by_token(self.given, numbers),
+            boundaries=taken_by_token(self.boundaries, numbers),
             analysis=None if self.analysis is None else self.analysis[tokens],
             universal=None if self.universal is None else self.universal[tokens],
         )
@@ -334,7 +335,8 @@ class Document:
         if any(each.words is not None for each in documents):
             words = np.append(0, np.concatenate([np.diff(each.word_bounds()) for each in documents]).cumsum())
         names = dict.fromkeys(name for each in documents for name in each.fields)
-        fields = {name: _joined_field(name, documents) for name in names}
+        parts = [each.fields for each in documents]
+        fields = {name: joined_field(name, parts, [each._size_of(name) for each in documents]) for name in names}
         analyses, analysis, universal = _joined_analyses(documents)
         return replace(
             documents[0],
@@ -343,12 +345,12 @@ class Document:
             flags=np.concatenate([each.flags for each in documents]),
             texts=texts,
             source=None,
-            own_ids={start + token: own for start, each in placed for token, own in each.own_ids.items()},
+            own_ids=joined_by_token([each.own_ids for each in documents], starts),
             fields={name: values for name, values in fields.items() if values is not None},
             words=words,
-            rows=_end_to_end([each.rows for each in documents]),
-            given={start + token: said for start, each in placed for token, said in each.given.items()},
-            boundaries={start + token: own for start, each in placed for token, own in each.boundaries.items()},
+            rows=end_to_end([each.rows for each in documents]),
+            given=joined_by_token([each.given for each in documents], starts),
+            boundaries=joined_by_token([each.boundaries for each in documents], starts),
             model=", ".join(dict.fromkeys(each.model for each in documents)),
             analyses=analyses,
             analysis=analysis,
@@ -356,48 +358,12 @@ class Document:
         )
 
 
-def _at_tokens(by_token: Mapping[int, Value], numbers: Array) -> dict[int, Value]:
-    return {new: by_token[old] for new, old in enumerate(numbers.tolist() if by_token else ()) if old in by_token}
-
-
-def _taken(name: str, values: Values, numbers: Array) -> Values:
-    if isinstance(values, Column):
-        return values.take(numbers)
-    taken = values[numbers]
-    if FIELDS[name].kind is not Kind.LINK:
-        return taken
-    places = numbers.searchsorted(taken)
-    is_kept = numbers.take(places, mode="clip") == taken
-    return np.select([taken < 0, is_kept], [taken, places], NO_LINK).astype(np.int32)
-
-
-def _end_to_end(arrays: Sequence[Array | None]) -> Array | None:
-    """None unless every document has one."""
-    present = [array for array in arrays if array is not None]
-    return np.concatenate(present) if len(present) == len(arrays) else None
-
-
-def _joined_field(name: str, documents: Sequence[Document]) -> Values | None:
-    described = FIELDS[name]
-    if described.kind is Kind.NUMBER:
-        return _end_to_end([each.array(name) if name in each.fields else None for each in documents])
-    sizes = [int(each.word_bounds()[-1]) if described.of_words else len(each) for each in documents]
-    parts = list(zip(documents, sizes, strict=True))
-    if described.kind is Kind.LABEL:
-        return Column.concat([each.labels(name) if name in each.fields else Column.blank(size) for each, size in parts])
-    links = np.concatenate([each.array(name) if name in each.fields else [NO_LINK] * size for each, size in parts])
-    return (links + np.cumsum([0, *sizes[:-1]]).repeat(sizes) * (links >= 0)).astype(np.int32)
-
-
 def _joined_analyses(documents: Sequence[Document]) -> tuple[Analyses, Array | None, Array | None]:
     shared = all(each.analyses is documents[0].analyses for each in documents)
     table = documents[0].analyses if shared else Analyses()
 
     def moved(document: Document, numbers: Array | None) -> Array | None:
-        if shared or numbers is None:
-            return numbers
-        rows, places = document.analyses.used(numbers)
-        return table.extend(rows)[places]
+        return numbers if shared or numbers is None else table.copy_from(document.analyses, numbers)
 
-    analysis = _end_to_end([moved(each, each.analysis) for each in documents])
-    return table, analysis, _end_to_end([moved(each, each.universal) for each in documents])
+    analysis = end_to_end([moved(each, each.analysis) for each in documents])
+    return table, analysis, end_to_end([moved(each, each.universal) for each in documents])

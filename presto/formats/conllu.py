@@ -13,14 +13,12 @@ from presto import tagset
 from presto.columns import Array, Column
 from presto.contractions import words_of
 from presto.document import GLUED, NOTE, Document
-from presto.fields import Analysis, names_in
+from presto.fields import Analysis
 from presto.formats import heads
-from presto.formats.conllu_reader import CHECKS, CORRECTED_MARK, check, read
+from presto.formats.conllu_reader import CHECKS, CORRECTED_MARK, OWN_KEYS, SHARED_KEYS, check, read
 from presto.formats.lines import described
 
 __all__ = ["read", "write"]
-
-_SHARED_KEYS, _OWN_KEYS = names_in("conllu", shared=True), names_in("conllu", shared=False)
 
 
 class _Token(NamedTuple):
@@ -45,7 +43,7 @@ def _token(universal: Analysis, own: Analysis) -> _Token:
         f"{_field(form)}\t{_field(lemma)}\t{tag}\t{xpos}\t{feats}"
         for (form, lemma, tag), feats in zip(words, features, strict=True)
     ]
-    values = {key: getattr(own, name) for name, key in _SHARED_KEYS.items()}
+    values = {key: getattr(own, name) for name, key in SHARED_KEYS.items()}
     misc = "|".join(f"{key}={_misc_value(value)}" for key, value in values.items() if value)
     misc += f"|{CORRECTED_MARK}" * (own.origin == "corrected")
     return _Token(_field(own.form), fields, misc, check(fields, [each and _field(each) for each in values.values()]))
@@ -93,7 +91,7 @@ class _Beside(NamedTuple):
         if "head" in doc.fields and "relation" in doc.fields:
             arcs = zip(heads.written(doc, "head").tolist(), doc.labels("relation").tolist(), strict=True)
             trees, words = [f"{head}\t{relation or '_'}" for head, relation in arcs], doc.word_bounds().tolist()
-        values = {key: doc.column(name) for name, key in _OWN_KEYS.items() if name in doc.fields}
+        values = {key: doc.column(name) for name, key in OWN_KEYS.items() if name in doc.fields}
         return cls(trees, words, values, doc.labels("misc") if "misc" in doc.fields else None)
 
     def tree(self, start: int, tokens: list[_Token]) -> list[str] | None:

@@ -25,9 +25,9 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 CORRECTED_MARK = "Corrected=Yes"
 CHECKS = "presto_checks"  # a sentence's comment, by which an edit made by hand is found
 
-_SHARED_KEYS, _OWN_KEYS = names_in("conllu", shared=True), names_in("conllu", shared=False)
+SHARED_KEYS, OWN_KEYS = names_in("conllu", shared=True), names_in("conllu", shared=False)
 # What an export writes afresh. Any other value or comment is someone else's, and is passed on.
-_OUR_VALUES = (*(f"{key}=" for key in (_SHARED_KEYS | _OWN_KEYS).values()), "SpaceAfter=No", "TokenId=", CORRECTED_MARK)
+_OUR_VALUES = (*(f"{key}=" for key in (SHARED_KEYS | OWN_KEYS).values()), "SpaceAfter=No", "TokenId=", CORRECTED_MARK)
 _OUR_COMMENTS = re.compile(rf"#\s*(?:(?:sent_id|text|{CHECKS}|meta::[^=]*)\s*=|note = yes$)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _ESCAPE = re.compile(r"\\([p\\])")
@@ -93,7 +93,7 @@ def _fill_labels(doc: Document, sentences: list[SentenceLines], names: list[str]
         "sent_id": Column.of(names).take(doc.sentence_numbers()),
         "comments": Column.of(comments).take(doc.sentence_numbers()),
         "misc": Column.of(map(_other_values, tokens)),
-        **{name: Column.of(misc_value(token.cells, key) for token in tokens) for name, key in _OWN_KEYS.items()},
+        **{name: Column.of(misc_value(token.cells, key) for token in tokens) for name, key in OWN_KEYS.items()},
     }
     for name, column in columns.items():
         if "".join(column.values).strip():
@@ -125,7 +125,7 @@ def _edited(tokens: list[TokenLines], checks: str | None) -> list[bool]:
         return [False] * len(tokens)
     then = re.findall("....", checks)
     now = [
-        check(("\t".join(word[FORM:HEAD]) for word in words), [misc_value(cells, key) for key in _SHARED_KEYS.values()])
+        check(("\t".join(word[FORM:HEAD]) for word in words), [misc_value(cells, key) for key in SHARED_KEYS.values()])
         for _, cells, words in tokens
     ]
     return list(map(operator.ne, now, then)) if len(now) == len(then) else [each not in then for each in now]
@@ -181,7 +181,7 @@ def _analysis(token: TokenLines) -> Analysis:
         lemma if lemma.strip("_") or lemma == cells[FORM] else "",
         pos if pos.strip("_+") else "",
         "" if morph == "_" else morph,
-        **{name: misc_value(cells, key) for name, key in _SHARED_KEYS.items()},
+        **{name: misc_value(cells, key) for name, key in SHARED_KEYS.items()},
     )
 
 

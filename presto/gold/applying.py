@@ -9,7 +9,7 @@ from presto.analyses import Given
 from presto.document import Document
 from presto.fields import FIELDS
 from presto.formats.token_table import ASKED
-from presto.gold.corrections import WAITS, Correction, Journal, Unapplied
+from presto.gold.corrections import WAITS, Answer, Correction, Journal, Unapplied
 from presto.gold.dividing import divided
 from presto.gold.merge import Merge, merge_journals
 from presto.gold.votes import Lemmas
@@ -51,20 +51,23 @@ def _given(document: Document, merge: Merge, folder: Path) -> tuple[dict[int, Gi
     given, left_out = {}, []
     settled = {name: merge.column(name) for name in merge.votes}
     waiting, is_open = merge.unsettled(ASKED), {name: merge.unsettled([name]) for name in merge.votes}
+
+    def leave_out(token: int, values: Answer, cause: str) -> None:
+        left_out.append(Unapplied(folder, Correction(merge.anchored.quote(token), values), cause))
+
     for token in merge.asked().nonzero()[0].tolist():
         values = {name: column[token] for name, column in settled.items() if name in ASKED or column[token]}
         if waiting[token]:
-            cause = WAITS
-        elif values["pos"] and not _is_allowed(values["pos"], merge.tagset, document, token):
-            cause = f"it is not a {merge.tagset} tag"
-        else:
-            if stated := {
-                name: "" if value == FIELDS[name].blank else value for name, value in values.items() if value
-            }:
-                given[token] = Given("corrected", stated)
-            values, cause = {name: name for name in settled if is_open[name][token]}, WAITS
-        if values:
-            left_out.append(Unapplied(folder, Correction(merge.anchored.quote(token), values), cause))
+            leave_out(token, values, WAITS)
+            continue
+        if values["pos"] and not _is_allowed(values["pos"], merge.tagset, document, token):
+            leave_out(token, values, f"it is not a {merge.tagset} tag")
+            continue
+        if stated := {name: "" if value == FIELDS[name].blank else value for name, value in values.items() if value}:
+            given[token] = Given("corrected", stated)
+        # With no value, a field shows its name.
+        if disputed := {name: name for name in settled if is_open[name][token]}:
+            leave_out(token, disputed, WAITS)
     return given, left_out
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,6 +60,11 @@ class Correction(NamedTuple):
 
     def in_words(self) -> str:
         return self.boundary.in_words() if self.boundary else shown(self.values.values())
+
+
+def as_saved(typed: str) -> str:
+    """With its accents composed, and single spaces between its words."""
+    return " ".join(unicodedata.normalize("NFC", typed).split())
 
 
 def shown(values: Iterable[str]) -> str:

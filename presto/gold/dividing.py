@@ -85,8 +85,8 @@ def _changed(
         return document, _OTHER_SETTINGS
     if document.analysis is not None:
         moved, analysis = _new_numbers(document, result), tagger.tag(result).tagged().copy()
-        rows, places = document.analyses.used(document.analysis[moved != _GONE])
-        analysis[moved[moved != _GONE]] = result.analyses.extend(rows)[places]
+        whole = moved != _GONE
+        analysis[moved[whole]] = result.analyses.copy_from(document.analyses, document.analysis[whole])
         result.set_analyses(result.analyses, analysis)
         result.set_tagger(document.model, document.tagset)
     return result, _MARKUP

@@ -13,7 +13,7 @@ from presto.document import Level
 from presto.errors import InputError
 from presto.files import atomic, read_bytes, write_text, writing
 from presto.gold.anchors import Anchor
-from presto.gold.corrections import Boundary, Correction, Journal
+from presto.gold.corrections import Boundary, Correction, Journal, as_saved
 
 # In version 1 each token has a lemma and a tag. In version 2 it has any fields, or a boundary.
 FORMAT, VERSION = "presto corrections", 2
@@ -52,10 +52,10 @@ def read(path: Path) -> Journal:
 
 
 def _value(name: str, value: object) -> str:
-    """As the page would have saved it. `null` withdraws, as it does a boundary."""
+    """`null` withdraws, as it does a boundary."""
     if value is not None and not isinstance(value, str):
         raise ValueError(f"the {name} is not in quotation marks")
-    return " ".join(unicodedata.normalize("NFC", (value or "").encode().decode()).split())
+    return as_saved((value or "").encode().decode())  # encoding refuses a lone surrogate
 
 
 def _boundary(value: Any, form: str) -> Boundary:

@@ -14,7 +14,6 @@ EVALUATION = RESULTS / "evaluation"
 REPORT = RESULTS / "report" / "index.html"
 LOGS = RESULTS / "logs"
 STATE = RESULTS / ".state"  # what has been done, so that it is not done again
-SECTIONS = STATE / "sections"
 FETCHED = STATE / "fetched.done"
 
 

@@ -70,8 +70,7 @@ class Plan:
 
     @property
     def models(self) -> dict[str, str]:
-        """The folder of each model to train, by its period."""
-        return {training_set.period: str(layout.MODELS / name) for name, training_set in self.training_sets.items()}
+        return training.model_folders(self.training_sets)
 
     def training_digest(self, name: str) -> str:
         model = shards.model_digest(self.settings.model, self._digests)

@@ -8,7 +8,7 @@ from presto.document import Document
 from presto.gold import applying
 from presto.gold.reviews import Reviews
 from presto.pipeline import Pipeline
-from presto.project import gold, layout, training
+from presto.project import gold, training
 from presto.project.rounds import CORRECTIONS
 from presto.project.settings import Settings
 from presto.project.taggers import Taggers
@@ -21,7 +21,7 @@ def reader(settings: Settings) -> tuple[Callable[[], Pipeline], Callable[[str, P
 
     @cache
     def taggers() -> Taggers:
-        trained = {each.period: str(layout.MODELS / name) for name, each in training.training_sets(settings).items()}
+        trained = training.model_folders(training.training_sets(settings))
         return Taggers(settings, training.chosen_models(settings, trained))
 
     def read(name: str, path: Path) -> Document:

@@ -14,6 +14,7 @@ from presto.files import write_text
 from presto.formats.gold import gold_in, read_gold
 from presto.periods import OUTSIDE, UNDATED, in_order, period_of
 from presto.project.digests import digest
+from presto.project.layout import MODELS
 from presto.project.rounds import sampled_years
 from presto.project.settings import Settings
 from presto.project.shards import GENERAL
@@ -58,6 +59,11 @@ def training_sets(settings: Settings) -> dict[str, TrainingSet]:
         cause = "no gold file is dated within a period; put the year in its name, or in the metadata sheet"
         raise InputError(settings.gold, cause)
     return found
+
+
+def model_folders(sets: Mapping[str, TrainingSet]) -> dict[str, str]:
+    """The folder of each model to train, by its period."""
+    return {each.period: str(MODELS / name) for name, each in sets.items()}
 
 
 def _within(document: Document, period: str, settings: Settings) -> Document:

@@ -1,4 +1,4 @@
-"""Trains large networks on every corpus, then the small one on their each_teacher of much more text."""
+"""Trains large networks on every corpus, then the small one on their reading of much more text."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -55,7 +55,7 @@ def _excerpts(curriculum: Curriculum) -> list[tuple[Stream, Array]]:
 
 
 def read(teacher: Teacher, curriculum: Curriculum) -> Predictions:
-    excerpts = track(_excerpts(curriculum), "Predictions the corpora")
+    excerpts = track(_excerpts(curriculum), "Reading the corpora")
     return {each.name: predict(teacher, each.types[kept], [MAIN, UNIVERSAL, MORPH]) for each, kept in excerpts}
 
 

@@ -1,6 +1,5 @@
 """The review pages: the list of work, a text to correct, and conflicts to settle."""
 
-import unicodedata
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -14,6 +13,7 @@ from presto.document import GLUED, Document
 from presto.formats.token_table import ASKED
 from presto.gold import work
 from presto.gold.checks import closest_tag
+from presto.gold.corrections import as_saved
 from presto.gold.open_journal import Edit, OpenJournal, StaleEditError, checked_name
 from presto.gold.people import is_decisions, owner
 from presto.web.language import YEAR, label
@@ -29,7 +29,7 @@ CONTEXT = 10
 Typed = Annotated[
     str,
     Field(max_length=200),
-    AfterValidator(lambda word: " ".join(unicodedata.normalize("NFC", word).split())),
+    AfterValidator(as_saved),
 ]
 
 
