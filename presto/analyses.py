@@ -34,6 +34,7 @@ class Analyses:
 
     def __init__(self, rows: Iterable[Analysis] = ()) -> None:
         self._rows = list(rows)
+        self._numbers: dict[Analysis, int] = {}
         self._rendered: dict[Hashable, tuple[Array, int]] = {}
 
     @property
@@ -43,6 +44,12 @@ class Analyses:
     def add(self, analysis: Analysis) -> int:
         self._rows.append(analysis)
         return len(self._rows) - 1
+
+    def number(self, analysis: Analysis) -> int:
+        """As `add`, but an analysis that came this way before is not added again."""
+        if analysis not in self._numbers:
+            self._numbers[analysis] = self.add(analysis)
+        return self._numbers[analysis]
 
     def extend(self, rows: Iterable[Analysis]) -> Array:
         """Gives their numbers."""

@@ -1,16 +1,18 @@
-"""People's changes to where tokens and sentences start, which stand over the tokenizer's."""
+"""Changes to where tokens and sentences start, which stand over the tokenizer's: the divider's, then people's."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from presto.columns import Array, Column
 from presto.document import ByToken, Level
+from presto.identifiers import Numbering
 from presto.tokenizer import INNER_SPACE, OPEN, Tokens
 
 # By the number of characters in the forms before the place, spaces aside, which no boundary changes.
 Boundaries = Mapping[int, Level]
+GONE = -1
 
 
 def places(forms: Column) -> Array:
@@ -19,10 +21,15 @@ def places(forms: Column) -> Array:
     return np.append(0, sizes[forms.codes].cumsum())
 
 
-def level_at(place: int, starts: Array, sentences: Array) -> Level:
+def size(forms: Column) -> int:
+    return int(places(forms)[-1])
+
+
+def levels_at(wanted: Sequence[int], starts: Array, sentences: Array) -> list[Level]:
     """`starts` are the `places` of a text's tokens."""
-    token = int(starts.searchsorted(place))
-    return "nothing" if starts[token] != place else "sentence" if token in sentences else "token"
+    tokens = starts.searchsorted(wanted)
+    rows = zip((starts.take(tokens, mode="clip") == wanted).tolist(), np.isin(tokens, sentences).tolist(), strict=True)
+    return ["nothing" if not is_start else "sentence" if opens else "token" for is_start, opens in rows]
 
 
 def by_place(boundaries: ByToken, forms: Column) -> dict[int, Level]:
@@ -36,13 +43,28 @@ def by_place(boundaries: ByToken, forms: Column) -> dict[int, Level]:
 
 def holding(boundaries: Boundaries, tokens: Tokens) -> ByToken:
     """Those that the tokens follow."""
-    found: dict[int, dict[int, Level]] = {}
-    starts = places(tokens.forms) if boundaries else np.zeros(1, int)
-    for place, level in sorted(boundaries.items()):
-        if 0 <= place < starts[-1] and level_at(place, starts, tokens.sentences) == level:
+    if not boundaries:
+        return {}
+    found, starts = dict[int, dict[int, Level]](), places(tokens.forms)
+    wanted = sorted(place for place in boundaries if 0 <= place < starts[-1])
+    for place, level in zip(wanted, levels_at(wanted, starts, tokens.sentences), strict=True):
+        if level == boundaries[place]:
             token = int(starts.searchsorted(place, "right")) - 1
             found.setdefault(token, {})[place - int(starts[token])] = level
     return found
+
+
+def new_numbers(before: Column, after: Column) -> Array:
+    """Of each token, in a text that is divided otherwise; GONE for one that was split or joined."""
+    then, now = places(before), places(after)
+    numbers = now.searchsorted(then)
+    is_whole = (now[numbers] == then)[:-1] & (now.take(numbers[:-1] + 1, mode="clip") == then[1:])
+    return np.where(is_whole, numbers[:-1], GONE)
+
+
+def numbering(plain: Column, forms: Column) -> Numbering:
+    """Of tokens that the tokenizer gave as `plain`."""
+    return Numbering() if forms is plain else Numbering.of(places(plain).searchsorted(places(forms)[:-1], "right"))
 
 
 def redivided(text: str, tokens: Tokens, boundaries: Boundaries) -> Tokens:
@@ -52,34 +74,48 @@ def redivided(text: str, tokens: Tokens, boundaries: Boundaries) -> Tokens:
     """
     if not boundaries:
         return tokens
-    forms, starts, ends = tokens.forms.tolist(), tokens.starts.tolist(), tokens.ends.tolist()
-    glued, opens = tokens.glued.tolist(), np.isin(np.arange(len(forms)), tokens.sentences).tolist()
     firsts = places(tokens.forms)
-    # From the end, so that the tokens still to be changed keep their numbers.
-    for place, level in sorted(boundaries.items(), reverse=True):
-        if not 0 < place < firsts[-1]:
-            continue
-        at = int(firsts.searchsorted(place, "right")) - 1
-        if offset := place - int(firsts[at]):
-            spelt = text[starts[at] : ends[at]]
-            if level == "nothing":  # one `w` may hold the words that were joined, with their space
-                forms[at] = re.sub(rf"^((?: *[^ ]){{{offset}}}) +", r"\1", forms[at])
-            if level == "nothing" or spelt[0] == OPEN or INNER_SPACE in spelt:
-                continue
-            forms[at : at + 1] = forms[at][:offset], forms[at][offset:]
-            starts.insert(at + 1, starts[at] + offset)
-            ends.insert(at, starts[at] + offset)
-            glued.insert(at, True)
-            opens.insert(at + 1, level == "sentence")
-        elif level == "sentence":
+    wanted = np.array(sorted(place for place in boundaries if 0 < place < firsts[-1]), int)
+    owners = firsts.searchsorted(wanted, "right") - 1
+    opens, continues = np.zeros(len(firsts), bool), np.zeros(len(firsts) - 1, bool)
+    opens[tokens.sentences] = True
+    cuts, closed_up = list[tuple[int, int, bool]](), dict[int, str]()
+    columns = wanted, owners, wanted - firsts[owners], tokens.starts[owners], tokens.ends[owners]
+    for place, at, offset, start, end in reversed(list(zip(*(each.tolist() for each in columns), strict=True))):
+        level = boundaries[place]
+        if offset and level == "nothing":  # one `w` may hold the words that were joined, with their space
+            closed_up[at] = re.sub(rf"^((?: *[^ ]){{{offset}}}) +", r"\1", closed_up.get(at, tokens.forms[at]))
+        elif offset and text[start] != OPEN and INNER_SPACE not in text[start:end]:
+            cuts.append((at, start + offset, level == "sentence"))
+        elif not offset and level == "sentence":
             opens[at] = True
-        elif ends[at - 1] <= starts[at] and not text[ends[at - 1] : starts[at]].strip():
-            if level == "token":
-                opens[at] = False
-            elif OPEN not in (text[starts[at - 1]], text[starts[at]]):
-                forms[at - 1 : at + 1] = [forms[at - 1] + forms[at]]
-                del starts[at], ends[at - 1], glued[at - 1], opens[at]
-    sentences = np.append(np.flatnonzero(opens), len(forms))
-    return Tokens(
-        Column.of(forms), np.array(starts, np.int32), np.array(ends, np.int32), sentences, np.array(glued, bool)
+        elif not offset and tokens.ends[at - 1] <= start and not text[tokens.ends[at - 1] : start].strip():
+            opens[at] &= level != "token"
+            continues[at] = level == "nothing" and OPEN not in (text[tokens.starts[at - 1]], text[start])
+    return _rebuilt(text, tokens, opens[:-1], continues, cuts[::-1], closed_up)
+
+
+def _rebuilt(
+    text: str, tokens: Tokens, opens: Array, continues: Array, cuts: list[tuple[int, int, bool]], forms: dict[int, str]
+) -> Tokens:
+    """`cuts` have a token, a place in the text and whether a sentence starts there. `forms` replace some tokens'."""
+    owners, at, cut_opens = np.array(cuts, int).reshape(-1, 3).T
+    starts, ends = np.insert(tokens.starts, owners + 1, at), np.insert(tokens.ends, owners, at)
+    glued, opens = np.insert(tokens.glued, owners, True), np.insert(opens, owners + 1, cut_opens)
+    origins = np.insert(np.arange(len(continues)), owners, owners)
+    firsts = np.flatnonzero(~np.insert(continues, owners + 1, False))
+    lasts = np.append(firsts[1:], len(starts)) - 1
+    starts, ends, origins = starts[firsts], ends[lasts], origins[firsts]
+
+    is_new = (starts != tokens.starts[origins]) | (ends != tokens.ends[origins])
+    changed = np.flatnonzero(is_new | np.isin(origins, list(forms)))
+    spans = zip(changed.tolist(), starts[changed].tolist(), ends[changed].tolist(), strict=True)
+    spelt = (
+        "".join(text[start:end].split()).replace(INNER_SPACE, " ") if is_new[token] else forms[origins[token]]
+        for token, start, end in spans
     )
+    values = Column.of([*tokens.forms.values, *spelt])
+    codes = tokens.forms.codes[origins]
+    codes[changed] = np.arange(len(tokens.forms.values), len(values))
+    sentences = np.append(np.flatnonzero(opens[firsts]), len(firsts))
+    return Tokens(values.take(codes).compact(), starts, ends, sentences, glued[lasts])

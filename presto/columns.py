@@ -91,6 +91,9 @@ class Growing:
     def __len__(self) -> int:
         return len(self.array)
 
+    def take(self, rows: Array) -> Array:
+        return self.array.take(rows, 0)
+
     def grow(self, rows: int) -> Array:
         """Adds rows and gives them, to be filled."""
         size = len(self.array)

@@ -34,6 +34,9 @@ def words_of(universal: Analysis) -> list[SyntacticWord]:
     tags = [tag if tag in _UPOS else "X" for tag in universal.pos.split("+")]
     if len(tags) > 1:
         lemmas, spelling = universal.lemma.split("_"), (universal.norm or universal.form).lower().replace("ſ", "s")
+        spelt = re.findall(r"[^' ]+'?", spelling)  # a glued form's words: see tagging.reading
+        if len(spelt) == len(lemmas) == len(tags):
+            return list(map(SyntacticWord, spelt, lemmas, tags))
         if len(tags) == 2 and (words := _preposition_and_article(spelling, lemmas, tags)):
             return words
         if len(lemmas) == len(tags):

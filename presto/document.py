@@ -15,6 +15,7 @@ from presto.analyses import Analyses, Given
 from presto.columns import Array, Column, spread
 from presto.errors import PrestoError
 from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared
+from presto.identifiers import ID_PREFIX, Numbering
 from presto.renumbering import Values, end_to_end, joined_by_token, joined_field, taken_by_token, taken_field
 
 if TYPE_CHECKING:
@@ -25,9 +26,10 @@ NOTE = 1
 FOREIGN = 2
 GLUED = 4  # no space between this token and the next
 CORRECTED = 8
+# For the tagger alone.
+DIVIDED = 64  # known to be one word. A token that came ready-made may hold several.
+NAMED = 128  # in the markup of a name
 FLAG_NAMES = {"note": NOTE, "foreign": FOREIGN, "corrected": CORRECTED}
-
-ID_PREFIX = "presto-"
 
 # What starts at a place: nothing joins two tokens, a token splits one or joins two sentences, and so on.
 Level = Literal["nothing", "token", "sentence"]
@@ -71,6 +73,7 @@ class Document:
     texts: list[Text] = field(default_factory=lambda: [Text()])
     source: Any = None  # what the TEI writer needs to put the analyses back in place
     own_ids: Mapping[int, str] = field(default_factory=dict)  # tokens that came with an identifier
+    numbering: Numbering = field(default_factory=Numbering)  # of the others
     fields: Mapping[str, Values] = field(default_factory=dict)  # those of the registry that are not in an analysis
     # The first word of each token, then the number of words: du is one token and two words. Words are numbered
     # through the document, from 0. None stands for one word a token.
@@ -190,7 +193,7 @@ class Document:
 
     def token_id(self, token: int) -> str:
         """The token's `xml:id` in the tagged TEI."""
-        return self.own_ids.get(token) or f"{ID_PREFIX}{token + 1}"
+        return self.own_ids.get(token) or ID_PREFIX + self.numbering.label(token)
 
     def text_bounds(self) -> list[tuple[int, int]]:
         return list(pairwise([*(text.start for text in self.texts), len(self)]))
@@ -306,6 +309,7 @@ class Document:
             flags=self.flags[tokens],
             texts=[Text(start, text.metadata) for (start, end), text in spans if start < end] or self.texts[:1],
             source=None,
+            numbering=Numbering(),
             own_ids=taken_by_token(self.own_ids, numbers),
             fields=fields,
             words=words,
@@ -345,6 +349,7 @@ class Document:
             flags=np.concatenate([each.flags for each in documents]),
             texts=texts,
             source=None,
+            numbering=Numbering(),
             own_ids=joined_by_token([each.own_ids for each in documents], starts),
             fields={name: values for name, values in fields.items() if values is not None},
             words=words,

@@ -91,6 +91,7 @@ _REGISTRY = [
     ),
     Field("origin", Kind.ANALYSIS),
     Field("confidence", Kind.NUMBER),  # the probability that the tag is right
+    Field("reading", Kind.LABEL),  # how the source's markup says that the token is to be read, if not as it stands
     Field("page", Kind.LABEL, indexed=True),
     Field("line", Kind.LABEL, indexed=True),
     Field("sent_id", Kind.LABEL),

@@ -16,6 +16,7 @@ from presto.document import Document
 from presto.errors import InputError, PrestoError, UncheckedError
 from presto.formats import plain
 from presto.formats.inputs import kind_of
+from presto.formats.words import Words
 from presto.lexicon.lookup import Analyser, Reading
 from presto.lexicon.patches import read_patches
 from presto.lexicon.rules import SHIPPED_RULES, read_rules
@@ -23,7 +24,7 @@ from presto.settings import ReadingSettings, TaggerSettings
 from presto.tagging.cascade import Cascade
 from presto.tagging.lemmas import Lemmatiser
 from presto.tagging.model import Model, model_path, open_model
-from presto.tokenizer import tokenize
+from presto.tokenizer import Tokens, tokenize
 
 __all__ = ["Document", "InputError", "Pipeline", "PrestoError", "Reading", "load"]
 
@@ -68,6 +69,15 @@ class Pipeline:
         """The tags that this pipeline can give."""
         return tagsets.TAGS.get(self.tagset) or sorted({label.tag for label in self.model.labels})
 
+    @property
+    def words(self) -> Words:
+        """What readers need, to tell where words start and end."""
+        return Words(self.analyser.plausibility, self._divide)
+
+    def _divide(self, tokens: Tokens) -> Boundaries:
+        with self._cascade(self.tagset) as cascade:
+            return cascade.divider(tokens)
+
     def read(
         self, path: str | Path, tokenized: bool = False, force: bool = False, boundaries: Boundaries | None = None
     ) -> Document:
@@ -96,9 +106,9 @@ class Pipeline:
             )
 
     def _read(self, path: Path, keep_tags: bool, boundaries: Boundaries) -> Document:
-        kind, plausibility = kind_of(path), self.analyser.plausibility
+        kind = kind_of(path)
         if kind == "text":
-            return plain.read(path, plausibility, boundaries)
+            return plain.read(path, self.words, boundaries)
         if kind == "conllu":
             from presto.formats import conllu_reader
 
@@ -106,8 +116,8 @@ class Pipeline:
         from presto.formats import tei
 
         if keep_tags:
-            return tei.read_tagged(path, self._reading, plausibility)
-        return tei.read(path, self._reading, plausibility, boundaries)
+            return tei.read_tagged(path, self._reading, self.words)
+        return tei.read(path, self._reading, self.words, boundaries)
 
     def read_as_it_stands(self, path: str | Path) -> Document:
         """TEI that presto tagged, with its analyses. Any other input is left untagged."""
@@ -117,7 +127,7 @@ class Pipeline:
         """TEI that presto tagged, as its source would be read: without anything that people have done to it since."""
         from presto.formats import tei
 
-        return tei.read_stripped(Path(path), self._reading, self.analyser.plausibility)
+        return tei.read_stripped(Path(path), self._reading, self.words)
 
     def read_tagged(self, path: str | Path) -> Document:
         """TEI that presto tagged, with its analyses as they stand. Any other input is tagged now."""
@@ -148,13 +158,13 @@ class Pipeline:
     def prepare(self, documents: Iterable[Document]) -> None:
         """Looks up the words of many small documents together, which makes tagging each of them faster."""
         with self._cascade(self.tagset) as cascade:
-            cascade.prepare(list(dict.fromkeys(form for each in documents for form in each.forms.values)))
+            cascade.prepare(list(documents))
 
     def tag_file(self, path: str | Path, universal: bool = False) -> Document:
         return self.tag(self.read(path), universal)
 
     def tag_text(self, text: str, universal: bool = False) -> Document:
-        return self.tag(plain.from_text(text, self.analyser.plausibility), universal)
+        return self.tag(plain.from_text(text, self.words), universal)
 
     def tag_tokens(self, sentences: Iterable[Sequence[str]], universal: bool = False) -> Document:
         """Each sentence is a list of tokens, which are kept as they are."""
@@ -169,7 +179,7 @@ class Pipeline:
         """The text in modern spelling, line for line."""
         from presto.tagging.normaliser import normalise
 
-        return normalise(text, self._categorise, self.model.phrases)
+        return normalise(text, self.words, self._categorise, self.model.phrases)
 
     def candidates(self, forms: Sequence[str]) -> list[list[Reading]]:
         """Every analysis that the lexicon and the rules give for each form, in CATTEX, the likeliest first."""
@@ -216,9 +226,8 @@ def _parameter_file(path: Path) -> Model:
         [tokenize("Le roi est dans la ville et il parle de ses belles filles.").forms.tolist()]
     )
     name = tagsets.detect(tag for tag, _ in TreeTagger(path).analyse(probe))
-    shipped = open_model("default")
-    spellings = shipped.norms, shipped.phrases
-    return Model(name, [], [], shipped.lexicon, None, shipped.endings, {}, *spellings, treetagger=path, name=path.name)
+    shipped = replace(open_model("default"), tagset=name, labels=[], universal=[], network=None, lemmas={})
+    return replace(shipped, seen=shipped.seen[:0], treetagger=path, about={}, name=path.name)
 
 
 def load(

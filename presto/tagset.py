@@ -2,9 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import chain, product, repeat
 from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
 
 from presto.errors import PrestoError
 from presto.resources import LEXICONS, listed, table
@@ -31,6 +36,7 @@ TAGS = {
     "cattex": CATTEX,
     "ud": sorted({row.ud for row in _TABLE.values()}.union(listed("other_ud_tags"))),
 }
+HASHES = np.array([crc32(tag.encode()) for tag in CATTEX], np.uint32)  # for weights, which outlive this order
 AUXILIARIES = listed("auxiliaries")
 _SYMBOLS = listed("symbols")
 
@@ -65,6 +71,25 @@ def to_ud(tag: str, lemma: str) -> str:
 def convert(tag: str, lemma: str, tagset: str) -> str:
     """A CATTEX tag in another tagset. A custom tagset has no table, and keeps the CATTEX tag."""
     return to_presto(tag, lemma) if tagset == "presto" else to_ud(tag, lemma) if tagset == "ud" else tag
+
+
+def compound(tags: Sequence[str], tagset: str) -> str:
+    """The tag of a token that holds several words."""
+    return ("." if tagset == "cattex" else "+").join(tags)
+
+
+@lru_cache(1 << 12)
+def words_of_tag(tag: str, tagset: str) -> tuple[str, ...]:
+    """The tags that a `compound` was made of. A contraction's tag, or any other, is given whole."""
+    known = TAGS.get(tagset, ())
+    first, _, rest = tag.partition("." if tagset == "cattex" else "+")
+    if tag in known or first not in known or (others := words_of_tag(rest, tagset))[-1] not in known:
+        return (tag,)
+    return first, *others
+
+
+def is_tag(tag: str, tagset: str) -> bool:
+    return words_of_tag(tag, tagset)[-1] in TAGS.get(tagset, ())
 
 
 def features(tag: str, morph: str, lemma: str, upos: str = "") -> str:
@@ -118,21 +143,20 @@ def respelt(tag: str, tagset: str) -> str:
     return next((known for known in TAGS.get(tagset, ()) if _plain(known) == _plain(tag)), tag)
 
 
+def _count_of(counts: Mapping[str, int], tagset: str) -> int:
+    return sum(count for tag, count in counts.items() if is_tag(tag, tagset))
+
+
 def likeliest(counts: Mapping[str, int]) -> str:
     """The tagset of most of the tokens. More lenient than `detect`: in a short sheet, two typos must not hide it."""
     total = sum(count for tag, count in counts.items() if tag)
-    return next(
-        (name for name, known in TAGS.items() if sum(counts.get(tag, 0) for tag in known) > total / 2), "custom"
-    )
+    return next((name for name in TAGS if _count_of(counts, name) > total / 2), "custom")
 
 
 def detect(tags: Iterable[str]) -> str:
     """The tagset of these tags, one for each token. A few stray tags do not make it a custom one."""
-    found = [tag for tag in tags if tag]
-    for name, known in TAGS.items():
-        if sum(map(set(known).__contains__, found)) >= 0.9 * len(found):
-            return name
-    return "custom"
+    counts = Counter(filter(None, tags))
+    return next((name for name in TAGS if _count_of(counts, name) >= 0.9 * counts.total()), "custom")
 
 
 @cache
@@ -142,5 +166,11 @@ def equivalents(tag: str, lemma: str, source: str, target: str) -> tuple[str, ..
         return (tag,)
     if source not in TAGS or target not in TAGS:
         return (tag,) if tag in TAGS.get(target, ()) else ()
+    if len(parts := words_of_tag(tag, source)) > 1:
+        each = (
+            equivalents(part, own, source, target)
+            for part, own in zip(parts, chain(lemma.split("_"), repeat("")), strict=False)
+        )
+        return tuple(compound(tags, target) for tags in product(*each))
     finest = [cattex for cattex in CATTEX if convert(cattex, lemma, source) == tag]
     return tuple(dict.fromkeys(convert(cattex, lemma, target) for cattex in finest))

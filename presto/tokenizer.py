@@ -31,10 +31,10 @@ _DELIMITED = re.compile(f"{OPEN}[^{CLOSE}]*+{CLOSE}")
 _SPACE = re.compile(r"\s")
 _CHUNK = 1 << 20
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
-_HAS_LETTER = re.compile(f"{LETTER}|&")
-_NUMBER = re.compile(rf"\d+|{ROMAN.upper()}")
+_HAS_LETTER = re.compile(f"{LETTER}|[&⁊]")
+_NUMBER = re.compile(rf"\d[\d.]*|{ROMAN.upper()}")
 
-_STOP, _CLOSER, _QUOTE, _CONTINUES, _NUMERAL, _BREAK = 1, 2, 4, 8, 16, 32
+_STOP, _CLOSER, _QUOTE, _CONTINUES, _NUMERAL, _BREAK, _CITED = 1, 2, 4, 8, 16, 32, 64
 
 
 class Tokens(NamedTuple):
@@ -59,12 +59,18 @@ def is_word(form: str) -> bool:
 
 
 @cache
-def word_lists() -> dict[str, str]:
-    """A regular expression for each kind of word in lexicons/tokens.tsv."""
+def listed_words() -> dict[str, list[str]]:
+    """Each kind of word in lexicons/tokens.tsv."""
     words: dict[str, list[str]] = defaultdict(list)
     for row in resources.table(resources.LEXICONS / "tokens.tsv"):
         words[row["kind"]] += row["words"].replace("'", APOSTROPHE).split()
-    return {kind: f"(?i:{'|'.join(entries)})" for kind, entries in words.items()}
+    return words
+
+
+@cache
+def word_lists() -> dict[str, str]:
+    """A regular expression for each of them."""
+    return {kind: f"(?i:{'|'.join(entries)})" for kind, entries in listed_words().items()}
 
 
 @cache
@@ -95,6 +101,11 @@ def _pattern() -> re.Pattern[str]:
         r"\S",
     ]
     return re.compile(f" ?({'|'.join(kinds)})")
+
+
+def forms_in(text: str) -> list[str]:
+    """The forms that `tokenize` gives, for a few words."""
+    return _pattern().findall(" ".join(text.split()))
 
 
 def _stretches(text: str) -> Iterator[list[str]]:
@@ -132,11 +143,26 @@ def _role(form: str) -> int:
         return _CLOSER
     if form in ('"', "'", "’"):
         return _QUOTE
-    return _CONTINUES if form in (",", ";", ":") or form[:1].islower() else 0
+    is_cited = _cited().fullmatch(form) is not None
+    return _CITED * is_cited | _CONTINUES * (form in (",", ";", ":") or form[:1].islower())
+
+
+@cache
+def _cited() -> re.Pattern[str]:
+    return re.compile(rf"{word_lists()['cited']}\.?|\w+[\u0303\u0304\u0308ł]")
 
 
 def _roles(forms: list[str]) -> Array:
     return np.array([_CONTINUES if form.isalpha() and form[0].islower() else _role(form) for form in forms], np.uint8)
+
+
+def _without_stops_in_references(row: Array) -> Array:
+    """As in Rom. 7. Gal. 3. 5."""
+    is_number, is_stop, is_cited = (np.append(row, [0, 0]) & role > 0 for role in (_NUMERAL, _STOP, _CITED))
+    cites = is_cited[:-2] & (is_number[1:-1] | (is_stop[1:-1] & is_number[2:]))
+    inside = (cites[:-2] & is_number[2:-2]) | (is_number[:-4] & (is_number[2:-2] | cites[2:]))
+    row[1:-1][inside] &= ~np.uint8(_STOP)
+    return row
 
 
 def _opens_sentence(roles: Array, glued: Array) -> Array:
@@ -144,7 +170,7 @@ def _opens_sentence(roles: Array, glued: Array) -> Array:
     closes = (roles & _CLOSER > 0) | ((roles & _QUOTE > 0) & glued)
     solid = np.flatnonzero(~closes)
     # Each solid token with the three before it; a text starts as if after a break.
-    row = np.concatenate([np.full(3, _BREAK, np.uint8), roles[solid]])
+    row = _without_stops_in_references(np.concatenate([np.full(3, _BREAK, np.uint8), roles[solid]]))
     here, before, second, third = row[3:], row[2:-1], row[1:-2], row[:-3]
     # "II. Comment..." numbers a sentence and does not end one.
     numbering = (second & _NUMERAL > 0) & (third & (_BREAK | _STOP) > 0)

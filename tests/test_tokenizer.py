@@ -44,6 +44,8 @@ def test_tokens(expected):
         ["« Viens ! » dit - il .", "« Non . »", "Il resta ."],
         ["Des pommes , etc.", "Il mangea ."],
         ["Quoy ? vous icy !"],
+        ["Il le dit au chap̃ . 7.9 . de son liure ."],
+        ["Voyez Rom . 7 . Gal . 3 . 5 .", "Il y parle de Luc .", "Il finit ."],
     ],
 )
 def test_sentences(expected):

@@ -46,6 +46,29 @@ def explain(
     _print_table(["modern", "lemma", "pos", "morph", "origin", "cost", "rules"], dict.fromkeys(rows))
 
 
+def audit(
+    inputs: options.Inputs,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="Number of pairs to list.")] = 1000,
+    tagset: options.Tagset = None,
+    model: options.Model = "default",
+    rules: options.Rules = None,
+    patches: options.Patches = None,
+) -> None:
+    """List your texts' commonest forms whose lemma comes from a rule, a corpus or a guess. The output is a patch."""
+    from presto import formats
+    from presto.formats.lines import one_line
+    from presto.formats.tables import as_text
+    from presto.steps import auditing
+
+    paths, faults = [path for path, _ in formats.find_inputs(inputs)], options.Faults()
+    pairs = auditing.audit(paths, options.tagger(model, tagset, rules, patches), faults)[:top]
+    rows = (["skip", *row[:5], str(count), row.origin, one_line(context)] for count, row, context in pairs)
+    header = ["action", "form", "lemma", "pos", "morph", "norm", "count", "origin", "context"]
+    _print_table(header, (list(map(as_text, row)) for row in rows))
+    if faults:
+        raise PrestoError(f"{len(faults)} of {len(paths)} files could not be read")
+
+
 def build(
     data: Annotated[Path, typer.Option(metavar="DIR", envvar="PRESTO_DATA", help="The downloaded sources.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .safetensors file.")],
@@ -121,4 +144,4 @@ def costs(pairs: Pairs, rules: options.Rules = None) -> None:
 
 
 COMMANDS = [explain]
-GROUP = ("lexicon", "Build the lexicon, and work on its spelling rules.", [archaise, propose, costs, build])
+GROUP = ("lexicon", "Build the lexicon, and work on its spelling rules.", [audit, archaise, propose, costs, build])

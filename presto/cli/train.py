@@ -61,9 +61,6 @@ def rebuild(
     work: Annotated[Path, typer.Option(metavar="DIR", help="Where checkpoints are kept.")],
     seed: Seed = 1,
     jobs: options.Jobs = 1,
-    hold_out: Annotated[
-        bool, typer.Option("--hold-out", help="Leave the development works out, and score them.")
-    ] = False,
 ) -> None:
     """Make the shipped model from its sources."""
     from presto.training.fit import require_torch
@@ -73,7 +70,7 @@ def rebuild(
     from presto.recipe.rebuild import make_model
     from presto.recipe.sources import Sources
 
-    make_model(Sources(data), lexicon, work, Recipe(seed, hold_out), jobs).save(output)
+    make_model(Sources(data), lexicon, work, Recipe(seed), jobs).save(output)
 
 
 COMMANDS = [train]

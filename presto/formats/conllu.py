@@ -111,14 +111,14 @@ def _miscs(ours: str, others: str, words: int) -> list[str]:
 
 
 def _sentence(doc: Document, beside: _Beside, start: int, tokens: list[_Token], glued: list[bool]) -> str:
-    tree, own_ids, others = beside.tree(start, tokens), doc.own_ids, beside.others
+    tree, own_ids, jumps, others = beside.tree(start, tokens), doc.own_ids, doc.numbering.jumps, beside.others
     text, lines, number, values = [], [], 0, tuple(beside.values.items())
     for at, ((form, words, misc, _), is_glued) in enumerate(zip(tokens, glued, strict=True), start):
         text.append(form if is_glued else f"{form} ")
         if is_glued:
             misc += "|SpaceAfter=No"
-        if at in own_ids:
-            misc += f"|TokenId={_misc_value(own_ids[at])}"
+        if at in own_ids or at in jumps:
+            misc += f"|TokenId={_misc_value(doc.token_id(at))}"
         for key, column in values:
             misc += f"|{key}={_misc_value(column[at])}" if column[at] else ""
         miscs = _miscs(misc, others[at], len(words)) if others else [misc.lstrip("|") or "_"]

@@ -19,6 +19,7 @@ from presto.errors import InputError
 from presto.fields import FIELDS, NO_LINK, Analysis, names_in
 from presto.files import read_text
 from presto.formats import dates, heads
+from presto.identifiers import Numbering
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
@@ -63,11 +64,13 @@ def read_tagged(path: str | Path) -> Document:
     is_note = np.array([each.get("note") == "yes" for each in values])[doc.sentence_numbers()]
     is_glued = np.array(["SpaceAfter=No" in token.cells[MISC] for token in tokens])
     identifiers = enumerate(misc_value(token.cells, "TokenId") for token in tokens)
+    numbering, own_ids = Numbering.among({at: own for at, own in identifiers if own})
     doc = replace(
         doc,
         flags=(is_note * NOTE | is_glued * GLUED).astype(np.uint8),
         texts=_texts(path, values, doc.sentences.tolist()),
-        own_ids={at: own for at, own in identifiers if own and own != doc.token_id(at)},
+        own_ids=own_ids,
+        numbering=numbering,
         words=np.cumsum([0, *(len(token.words) for token in tokens)]),
         rows=np.array([token.line for token in tokens], np.int32),
     )

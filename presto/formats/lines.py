@@ -9,8 +9,9 @@ import numpy as np
 
 from presto.analyses import by_field
 from presto.columns import Array
-from presto.document import ID_PREFIX, NOTE, Document, Metadata
+from presto.document import GLUED, NOTE, Document, Metadata
 from presto.fields import names_of
+from presto.identifiers import ID_PREFIX
 
 # Joining keeps a record for each piece: short runs stay in the cache.
 _CHUNK = 4096
@@ -81,6 +82,15 @@ def rendered(doc: Document, render: Callable[..., Iterable[Any]], own: Sequence[
     return np.fromiter(render(by_field(list(doc)), columns), object, len(doc)), np.arange(len(doc))
 
 
+def quoted(document: Document, token: int, reach: int = 6) -> str:
+    """The token in brackets, among its neighbours."""
+    start, end = max(token - reach, 0), token + reach + 1
+    words = document.forms.take(slice(start, end)).tolist()
+    words[token - start] = f"[{words[token - start]}]"
+    spaces = ("" if flag & GLUED else " " for flag in document.flags[start:end].tolist())
+    return "".join(map(str.__add__, words, spaces)).strip()
+
+
 def sentence_marks(doc: Document, opening: bytes, note: bytes, closing: bytes) -> Array:
     """For each of `doc.sentences`, the markup that closes the sentence before and opens this one."""
     is_note = doc.flags[doc.sentences[:-1]] & NOTE > 0
@@ -104,11 +114,21 @@ def template(text: str) -> bytes:
     return text.replace("%", "%%").replace("\0", "%b").encode()
 
 
-def _identifiers(start: int, end: int, own: Mapping[int, str]) -> tuple[bytes, ...]:
-    names = (f"{ID_PREFIX}%d ".encode() * (end - start) % tuple(range(start + 1, end + 1))).split()
-    if own:
-        names = [own[token].encode() if token in own else name for token, name in enumerate(names, start)]
-    return tuple(names)
+Identifiers = Callable[[int, int], tuple[bytes, ...]]  # of the tokens from one to another
+
+
+def identifiers(doc: Document, own: Mapping[int, str]) -> Identifiers:
+    """Those in `own`, and presto's for the other tokens."""
+    numbers = doc.numbering.numbers(len(doc))
+    odd = {token: ID_PREFIX + label for token, label in doc.numbering.later_words().items()} | {**own}
+
+    def between(start: int, end: int) -> tuple[bytes, ...]:
+        names = (f"{ID_PREFIX}%d ".encode() * (end - start) % tuple(numbers[start:end].tolist())).split()
+        if odd:
+            names = [odd[token].encode() if token in odd else name for token, name in enumerate(names, start)]
+        return tuple(names)
+
+    return between
 
 
 def write_tokens(
@@ -117,12 +137,12 @@ def write_tokens(
     rows: Array,
     places: Array,
     marks: Any,
-    own_ids: Mapping[int, str] | None = None,
+    named: Identifiers | None = None,
 ) -> None:
     """Writes `table[rows]`, with `marks` (bytes, or an object array of them) before the tokens at `places`.
 
     `places` are sorted and distinct; one equal to the number of tokens puts its mark at the end.
-    With `own_ids`, even empty, lines and marks are `template`s.
+    With `named`, lines and marks are `template`s.
     """
     if isinstance(marks, bytes):
         marks = np.array([marks], object).repeat(len(places))
@@ -136,4 +156,4 @@ def write_tokens(
         marked = places[low:high] - start
         lines[marked] = marks[low:high] + lines[marked]
         chunk = b"".join(lines.tolist())
-        stream.write(chunk if own_ids is None else chunk % _identifiers(start, end, own_ids))
+        stream.write(chunk if named is None else chunk % named(start, end))

@@ -14,7 +14,7 @@ from presto.columns import Column
 from presto.document import FLAG_NAMES, GLUED, Document
 from presto.fields import FIELDS, Analysis, Kind, names_of
 from presto.formats import heads
-from presto.formats.parquet_reader import KEY, UNIVERSAL, VERSION, default_ids, read
+from presto.formats.parquet_reader import KEY, UNIVERSAL, VERSION, default_ids, numbered, read
 
 __all__ = ["read", "write", "write_many"]
 
@@ -85,13 +85,13 @@ def _arrays(doc: Document) -> dict[str, pa.Array]:
         "text": pa.array(text + 1),
         "year": pa.array([each.metadata.year for each in doc.texts], pa.int32()).take(text),
         "sentence": pa.array(doc.sentence_numbers() + 1),
-        "id": default_ids(len(doc)),
+        "id": numbered(doc.numbering.numbers(len(doc))) if doc.numbering.jumps else default_ids(len(doc)),
         "space_after": pa.array(doc.flags & GLUED == 0),
     }
-    if doc.own_ids:
-        tokens, owned = sorted(doc.own_ids), np.zeros(len(doc), bool)
+    if tokens := sorted({*doc.own_ids, *doc.numbering.later_words()}):
+        owned = np.zeros(len(doc), bool)
         owned[tokens] = True
-        arrays["id"] = pc.replace_with_mask(arrays["id"], owned, pa.array([doc.own_ids[t] for t in tokens]))
+        arrays["id"] = pc.replace_with_mask(arrays["id"], owned, pa.array(list(map(doc.token_id, tokens))))
     arrays |= {name: pa.array(doc.flags & flag > 0) for name, flag in FLAG_NAMES.items()}
     arrays |= {"form": _strings(doc.forms)} | {name: _field(doc, name) for name in doc.fields}
     for names, analysis in [(Analysis._fields, doc.analysis), (UNIVERSAL, doc.universal)]:

@@ -15,11 +15,12 @@ import pyarrow.parquet as pq
 
 from presto.analyses import Analyses
 from presto.columns import Array, Column
-from presto.document import FLAG_NAMES, GLUED, ID_PREFIX, Document, Metadata, Text
+from presto.document import FLAG_NAMES, GLUED, Document, Metadata, Text
 from presto.errors import InputError
 from presto.fields import FIELDS, Analysis, Kind, names_of
 from presto.formats import heads
 from presto.formats.arrow import distinct, from_integers, to_numbers
+from presto.identifiers import ID_PREFIX, Numbering
 
 VERSION = 1
 KEY = "presto"  # of our part of the footer
@@ -27,9 +28,13 @@ UNIVERSAL = ["form", *(f"ud_{name}" for name in Analysis._fields[1:])]
 STRUCTURE = ("sentence", *FLAG_NAMES, "space_after")  # the columns that `Rows.sentences` and `Rows.flags` read
 
 
+def numbered(numbers: Array) -> pa.Array:
+    return pc.binary_join_element_wise(ID_PREFIX, pa.array(numbers).cast("string"), "")
+
+
 @lru_cache(1)
 def _numbered(size: int) -> pa.Array:
-    return pc.binary_join_element_wise(ID_PREFIX, pa.array(np.arange(1, size + 1)).cast("string"), "")
+    return numbered(np.arange(1, size + 1))
 
 
 def default_ids(size: int) -> pa.Array:
@@ -133,13 +138,17 @@ def read(path: str | Path) -> Iterator[Document]:
 def _document(rows: Rows) -> Document:
     (described,), table = rows
     own = np.flatnonzero(to_numbers(pc.not_equal(table["id"].combine_chunks(), default_ids(len(table)))))
+    # With the tokens after them, where the numbers may come back to the usual ones.
+    own = np.union1d(own, own[own + 1 < len(table)] + 1)
+    numbering, own_ids = Numbering.among(dict(zip(own.tolist(), table["id"].take(own).to_pylist(), strict=True)))
     doc = Document(
         described.path,
         rows.labels("form"),
         rows.sentences(),
         rows.flags(),
         described.texts,
-        own_ids=dict(zip(own.tolist(), table["id"].take(own).to_pylist(), strict=True)),
+        own_ids=own_ids,
+        numbering=numbering,
         rows=rows.numbers("row") if rows.has("row") else None,
         tagset=described.tagset,
         model=described.model,

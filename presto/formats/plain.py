@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from presto.boundaries import Boundaries, holding, redivided
+from presto.boundaries import Boundaries, holding, numbering, redivided
 from presto.columns import Column
-from presto.document import GLUED, Document, Text
+from presto.document import DIVIDED, GLUED, Document, Text
 from presto.errors import InputError
 from presto.files import read_text
 from presto.formats import breaks, tables
 from presto.formats.dates import named
-from presto.tokenizer import BREAK, code_points, from_code_points, tokenize
+from presto.formats.words import Words
+from presto.tokenizer import BREAK, Tokens, code_points, from_code_points, tokenize
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\ufeff\uffff]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -24,18 +25,23 @@ def without_controls(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def from_text(
-    text: str, plausibility: breaks.Plausibility, path: str = "", boundaries: Boundaries | None = None
-) -> Document:
+def divided(text: str, words: Words, path: str = "", boundaries: Boundaries | None = None) -> tuple[Document, Tokens]:
+    """With where each token stands in the text."""
+    plain = tokenize(text)
+    tokens = redivided(text, plain, {**words.divide(plain), **(boundaries or {})})
+    flags, numbers = tokens.glued * np.uint8(GLUED) | np.uint8(DIVIDED), numbering(plain.forms, tokens.forms)
+    held = holding(boundaries or {}, tokens)
+    return Document(path, tokens.forms, tokens.sentences, flags, numbering=numbers, boundaries=held), tokens
+
+
+def from_text(text: str, words: Words, path: str = "", boundaries: Boundaries | None = None) -> Document:
     """An empty line ends a sentence. A word that a hyphen breaks at the end of a line is joined."""
     text = _BLANK_LINE.sub(BREAK, without_controls(text).replace("\r\n", "\n"))
     if re.search(f"[-‐‑⸗] *\n|[{breaks.JOINERS}{breaks.INVISIBLE}]", text):
         points = code_points(re.sub("(?<=[-‐‑⸗]) +\n", "\n", text)).copy()
-        keep = breaks.mend(points, plausibility)
+        keep = breaks.mend(points, words.plausibility)
         text = from_code_points(points[keep])
-    tokens = redivided(text, tokenize(text), boundaries or {})
-    flags = tokens.glued * np.uint8(GLUED)
-    return Document(path, tokens.forms, tokens.sentences, flags, boundaries=holding(boundaries or {}, tokens))
+    return divided(text, words, path, boundaries)[0]
 
 
 def _named(document: Document, path: Path) -> Document:
@@ -57,11 +63,11 @@ def running_text(path: Path) -> str:
     return text
 
 
-def read(path: Path, plausibility: breaks.Plausibility, boundaries: Boundaries | None = None) -> Document:
+def read(path: Path, words: Words, boundaries: Boundaries | None = None) -> Document:
     text = running_text(path)
     if not text.strip():
         raise InputError(path, "the file is empty", 1)
-    return _named(from_text(text, plausibility, str(path), boundaries), path)
+    return _named(from_text(text, words, str(path), boundaries), path)
 
 
 def _lines(text: str) -> Column:

@@ -8,7 +8,7 @@ from presto.analyses import ByField
 from presto.document import Document
 from presto.fields import FIELDS
 from presto.formats import sentences, tsv
-from presto.formats.lines import template, write_tokens
+from presto.formats.lines import identifiers, template, write_tokens
 
 
 class Summary(NamedTuple):
@@ -27,7 +27,8 @@ def write(doc: Document, stream: BinaryIO) -> None:
     """Pyrrha gives `token_reference` back unchanged, which ties a correction to its token."""
     headings = [FIELDS[name].names.get("pyrrha", name) for name in tsv.COLUMNS]
     stream.write("\t".join([*headings, "token_reference"]).encode() + b"\n")
-    write_tokens(stream, doc.analyses.rendered(_lines), doc.tagged(), doc.sentences[1:-1], b"\n", sentences.marked(doc))
+    named = identifiers(doc, sentences.marked(doc))
+    write_tokens(stream, doc.analyses.rendered(_lines), doc.tagged(), doc.sentences[1:-1], b"\n", named)
 
 
 def summary(doc: Document) -> Summary:

@@ -28,7 +28,7 @@ def write(doc: Document, stream: BinaryIO) -> None:
     attributes = [lines.xml_attributes(lines.described(text.metadata)) for text in doc.texts]
     starts = [lines.template(f"<div{each}><p>\n") for each in attributes]
     lines.enclose_texts(doc, marks, b"</s>\n", starts, b"</p></div>\n")
-    own_ids = {token: lines.xml_value(name) for token, name in doc.own_ids.items()}
+    named = lines.identifiers(doc, {token: lines.xml_value(name) for token, name in doc.own_ids.items()})
     title = lines.xml_text(summary(doc)["title"])
     stream.write(
         '<?xml version="1.0" encoding="UTF-8"?>\n<TEI xmlns="http://www.tei-c.org/ns/1.0">\n'
@@ -36,7 +36,7 @@ def write(doc: Document, stream: BinaryIO) -> None:
         "<publicationStmt><p/></publicationStmt><sourceDesc><p/></sourceDesc></fileDesc></teiHeader>\n"
         "<text><body>\n".encode()
     )
-    lines.write_tokens(stream, *lines.rendered(doc, _words, lines.exported(doc)), doc.sentences, marks, own_ids)
+    lines.write_tokens(stream, *lines.rendered(doc, _words, lines.exported(doc)), doc.sentences, marks, named)
     stream.write(b"</body></text>\n</TEI>\n")
 
 

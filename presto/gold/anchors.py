@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -9,6 +10,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
 
 from presto.columns import Array, Column
+from presto.document import Document
+from presto.gold.letters import Letters
+from presto.identifiers import Numbering
 
 CONTEXT = 16  # tokens kept on each side
 MIN_MATCH = 6  # of those, how many must still stand next to the token
@@ -48,7 +52,8 @@ def _runs(equal: Array) -> tuple[Array, Array]:
 class AnchoredText:
     """A text's forms, ready to make anchors and to find them."""
 
-    def __init__(self, forms: Column, sentences: Array) -> None:
+    def __init__(self, forms: Column, sentences: Array, numbering: Numbering | None = None) -> None:
+        self._numbering = numbering or Numbering()
         self.words = Column(list(map(spelling, forms.values)), forms.codes)
         self.sentences = sentences
         self._digests = {word: _digest(word) for word in self.words.values}
@@ -56,7 +61,37 @@ class AnchoredText:
         self._cells = np.pad(by_type[forms.codes], (CONTEXT, CONTEXT + 1))
         self._windows = np.lib.stride_tricks.sliding_window_view(self._cells, 2 * CONTEXT + 1)
         self.version = blake2b(self._cells.tobytes(), digest_size=5).hexdigest()
+        self._stretches: dict[tuple[object, ...], Array] = {}
         self._occurrences: dict[int, tuple[Array, Array, Array]] = {}
+
+    @classmethod
+    def of(cls, document: Document) -> "AnchoredText":
+        return cls(document.forms, document.sentences, document.numbering)
+
+    @cached_property
+    def letters(self) -> Letters:
+        return Letters(self.words)
+
+    def stretch(self, anchor: Anchor) -> tuple[int, int] | None:
+        """Where the anchor's form starts and ends among `letters`, if all its context is there, however divided."""
+        if (key := anchor[2:5]) not in self._stretches:
+            left = anchor.left.replace(" ", "")
+            passage = left + anchor.form + anchor.right.replace(" ", "")
+            self._stretches[key] = np.array(self.letters.places(passage), int) + len(left)
+        starts, (which, twins) = self._stretches[key], anchor.twin
+        if len(starts) == twins and len(f"{anchor.left} {anchor.right}".split()) > min(anchor.rival, MIN_MATCH - 1):
+            start = int(starts[which])
+        else:  # the token still has its number, if that was the tokenizer's
+            token = int(self._numbers.searchsorted(anchor.position + 1))
+            if self._numbers[token] != anchor.position + 1 or not self._numbering.jumps:
+                return None
+            if (start := int(self.letters.starts[token])) not in starts or len(starts) < twins:
+                return None
+        return start, start + len(anchor.form)
+
+    @cached_property
+    def _numbers(self) -> Array:
+        return np.append(self._numbering.numbers(len(self.words)), np.iinfo(np.int64).max)
 
     def span(self, start: int, end: int) -> str:
         codes = self.words.codes[max(start, 0) : max(end, 0)].tolist()
@@ -99,7 +134,12 @@ class AnchoredText:
                 window = self._window(anchor)
                 places, scores = self._matches(window)
                 seen[key] = window, places[scores == np.count_nonzero(window) - 1], places, scores
-            found.append(self._choose(anchor, *seen[key]))
+            # Where the words around it are now divided otherwise, their letters are still the same.
+            if len(seen[key][1]) == anchor.twin[1] or not (stretch := self.stretch(anchor)):
+                found.append(self._choose(anchor, *seen[key]))
+            else:
+                token, offset = self.letters.token_at(stretch[0])
+                found.append(token if not offset and self.words[token] == anchor.form else None)
         return found
 
     def _window(self, anchor: Anchor) -> Array:

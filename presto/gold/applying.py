@@ -75,4 +75,4 @@ def _is_allowed(tag: str, tags: str, document: Document, token: int) -> bool:
     """An editor's own tag may be accepted as it stands."""
     own = [said.values.get("pos") for said in document.given.get(token, ())]
     own += [] if document.analysis is None else [document[token].pos]
-    return tag in tagset.TAGS.get(tags, tag.split()) or tag in own
+    return (tagset.is_tag(tag, tags) if tags in tagset.TAGS else tag in tag.split()) or tag in own

@@ -23,7 +23,7 @@ _UD_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,
 
 
 class Boundary(NamedTuple):
-    """Its anchor is one of the tokenizer's tokens."""
+    """Its anchor is a token of the text as presto divides it."""
 
     offset: int  # in characters, from the start of the token's form
     level: Level | None  # what starts there; None withdraws an earlier change
@@ -129,9 +129,13 @@ class Journal:
     text: Path | None = None  # the file that was being read
     corrections: list[Correction] = field(default_factory=list)
 
+    def latest(self) -> list[Correction]:
+        """The last word at each anchor."""
+        return list(_last_words((each.anchor[:2], each) for each in self.corrections).values())
+
     def place(self, anchored: AnchoredText, tagset: str) -> Placed:
         """The last word on each token, in this tagset, and the corrections that do not fit."""
-        latest = list(_last_words((each.anchor[:2], each) for each in self.corrections).values())
+        latest = self.latest()
         found = list(zip(anchored.find(each.anchor for each in latest), latest, strict=True))
         lost = [Unapplied(self.path, each) for token, each in found if token is None and each.says_something()]
         placed = Placed({}, {}, lost)

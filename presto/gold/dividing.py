@@ -5,10 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from presto import boundaries
-from presto.columns import Array
 from presto.document import Document, Level
 from presto.fields import FIELDS, Kind
 from presto.gold.anchors import Anchor, AnchoredText
@@ -16,7 +13,6 @@ from presto.gold.corrections import DISTANCE, WAITS, Correction, Journal, Unappl
 from presto.gold.merge import merge_journals
 from presto.pipeline import Pipeline
 
-_GONE = -1
 _OTHER_SETTINGS = "this file was tagged with other settings for what is read; correct its source"
 _MARKUP = "a source's own tokens stay as they are, and nothing is joined across a paragraph or a note"
 
@@ -33,22 +29,48 @@ class Divided(NamedTuple):
 
 def divided(document: Document, lots: Lots, pipeline: Pipeline, force: bool) -> Divided:
     """A document that has its analyses keeps them, and only its new tokens are tagged."""
-    has_any = any(each.boundary for journals in lots for journal in journals for each in journal.corrections)
+    journals = [journal for each in lots for journal in each]
+    has_any = any(each.boundary for journal in journals for each in journal.corrections)
     if not (lots and (has_any or document.boundaries)):
-        return Divided(document, lots, [])
+        return Divided(as_it_was_corrected(document, journals, pipeline, force), lots, [])
     undivided = pipeline.read_stripped(document.path) if document.boundaries else document
-    if _size(undivided) != _size(document):
+    if boundaries.size(undivided.forms) != boundaries.size(document.forms):
         undivided = document
     changes, unapplied = _settled(undivided, lots)
-    result, cause = _changed(document, {place: level for place, (level, _) in changes.items()}, pipeline, force)
+    levels = _kept(undivided, journals) | {place: level for place, (level, _) in changes.items()}
+    result, cause = _changed(document, levels, pipeline, force)
     made = boundaries.by_place(result.boundaries, result.forms)
     unapplied += [each._replace(cause=cause) for place, (level, each) in changes.items() if made.get(place) != level]
     follower = _Follower(undivided, result)
     return Divided(result, [list(map(follower.journal, journals)) for journals in lots], unapplied, follower.gone)
 
 
-def _size(document: Document) -> int:
-    return int(boundaries.places(document.forms)[-1])
+def as_it_was_corrected(document: Document, journals: Sequence[Journal], pipeline: Pipeline, force: bool) -> Document:
+    """With each form that has a correction as one token, where presto would now cut it or join it to another."""
+    if not (kept := _kept(document, journals)):
+        return document
+    return _changed(document, kept | boundaries.by_place(document.boundaries, document.forms), pipeline, force)[0]
+
+
+def _kept(document: Document, journals: Sequence[Journal]) -> dict[int, Level]:
+    """The boundaries that do so. A place that someone has spoken of is left to their word."""
+    anchored, corrections = AnchoredText.of(document), [each for journal in journals for each in journal.latest()]
+    found = list(zip(corrections, anchored.find(each.anchor for each in corrections), strict=True))
+    lost = [each.anchor for each, token in found if token is None and not each.boundary and each.says_something()]
+    if not (stretches := list(filter(None, map(anchored.stretch, lost)))):
+        return {}
+    starts, kept = boundaries.places(document.forms), dict[int, Level]()
+
+    def place(token: int, offset: int) -> int:
+        return int(starts[token]) + (offset and _characters(document.forms[token], offset))
+
+    for stretch in stretches:
+        first, last = map(anchored.letters.token_at, stretch)
+        inside = range(first[0] + 1, last[0] + bool(last[1]))
+        kept |= {place(token, 0): "nothing" for token in inside}
+        kept |= {place(*edge): "token" for edge in (first, last) if edge[1]}
+    spoken_of = {place(token, each.boundary.offset) for each, token in found if each.boundary and token is not None}
+    return {at: level for at, level in kept.items() if at not in spoken_of}
 
 
 def _characters(form: str, offset: int) -> int:
@@ -81,31 +103,23 @@ def _changed(
     if document.analysis is not None and tagger.tagset != document.tagset:
         return document, f"new tokens need this file's tagset, so give its model, {document.model}, as --model"
     result = pipeline.read(document.path, force=force, boundaries=levels)
-    if _size(result) != _size(document):
+    if boundaries.size(result.forms) != boundaries.size(document.forms):
         return document, _OTHER_SETTINGS
     if document.analysis is not None:
-        moved, analysis = _new_numbers(document, result), tagger.tag(result).tagged().copy()
-        whole = moved != _GONE
+        moved, analysis = boundaries.new_numbers(document.forms, result.forms), tagger.tag(result).tagged().copy()
+        whole = moved != boundaries.GONE
         analysis[moved[whole]] = result.analyses.copy_from(document.analyses, document.analysis[whole])
         result.set_analyses(result.analyses, analysis)
         result.set_tagger(document.model, document.tagset)
     return result, _MARKUP
 
 
-def _new_numbers(before: Document, after: Document) -> Array:
-    """Of each token; _GONE for one that was split or joined."""
-    then, now = boundaries.places(before.forms), boundaries.places(after.forms)
-    numbers = now.searchsorted(then)
-    is_whole = (now[numbers] == then)[:-1] & (now.take(numbers[:-1] + 1, mode="clip") == then[1:])
-    return np.where(is_whole, numbers[:-1], _GONE)
-
-
 class _Follower:
-    """Corrections that were made on the tokenizer's tokens are moved. The others are left to be found as they are."""
+    """Corrections that were made on presto's own tokens are moved. The others are left to be found as they are."""
 
     def __init__(self, before: Document, after: Document) -> None:
-        self._before, self._after = (AnchoredText(each.forms, each.sentences) for each in (before, after))
-        self._moved: Sequence[int] = _new_numbers(before, after).tolist()
+        self._before, self._after = map(AnchoredText.of, (before, after))
+        self._moved: Sequence[int] = boundaries.new_numbers(before.forms, after.forms).tolist()
         self.gone: set[Anchor] = set()
 
     def journal(self, journal: Journal) -> Journal:
@@ -116,7 +130,7 @@ class _Follower:
     def _correction(self, correction: Correction, token: int | None) -> Correction:
         if token is None or correction.anchor.version == self._after.version:
             return correction
-        if (now := self._moved[token]) == _GONE:
+        if (now := self._moved[token]) == boundaries.GONE:
             self.gone.add(correction.anchor)
             return correction
         anchor = correction.anchor._replace(version=self._after.version, position=now, form=self._after.words[now])
@@ -128,4 +142,6 @@ class _Follower:
         if name not in FIELDS or FIELDS[name].kind is not Kind.LINK or not DISTANCE.fullmatch(value):
             return value
         target, moved = token + int(value), self._moved
-        return str(moved[target] - moved[token]) if 0 <= target < len(moved) and moved[target] != _GONE else ""
+        return (
+            str(moved[target] - moved[token]) if 0 <= target < len(moved) and moved[target] != boundaries.GONE else ""
+        )

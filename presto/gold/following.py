@@ -28,7 +28,8 @@ class Lot(NamedTuple):
     def fit(self, anchored: AnchoredText) -> float:
         if self.version == anchored.version:
             return SAME
-        return sum(token is not None for token in anchored.find(self.sample)) / len(self.sample)
+        pairs = zip(anchored.find(self.sample), self.sample, strict=True)
+        return sum(token is not None or bool(anchored.stretch(anchor)) for token, anchor in pairs) / len(self.sample)
 
 
 class Finder:
@@ -59,7 +60,7 @@ class Finder:
                 document = self._read(self.texts[name])
             except InputError:  # whatever tags it will say so
                 return dict.fromkeys(keys, 0)
-            anchored = AnchoredText(document.forms, document.sentences)
+            anchored = AnchoredText.of(document)
             known.update((keys[lot], lot.fit(anchored)) for lot in new)
         return {lot: known[key] for lot, key in keys.items()}
 

@@ -23,6 +23,7 @@ from presto.gold.people import is_decisions, owner
 from presto.gold.realign import realign
 from presto.gold.reference import choose_reference
 from presto.gold.votes import DECIDED, OPEN, Lemmas, Votes, invented, respell, settle
+from presto.identifiers import Numbering
 
 
 @dataclass
@@ -41,13 +42,14 @@ class Merge:
     disputed_boundaries: dict[tuple[int, int], list[Correction]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     unapplied: list[Unapplied] = field(default_factory=list)
+    numbering: Numbering | None = None  # of the text's tokens, where a text is at hand
 
     def __len__(self) -> int:
         return len(self.forms)
 
     @cached_property
     def anchored(self) -> AnchoredText:
-        return AnchoredText(self.forms, self.sentences)
+        return AnchoredText(self.forms, self.sentences, self.numbering)
 
     def column(self, name: str) -> Column:
         """The settled values of a field, empty where unsettled."""
@@ -172,7 +174,8 @@ def merge_sheets(
         merge.votes[name] = Votes.of(len(reference), answers)
     merge.count_votes(quorum or min(2, len(sheets)), lemmas)
     if check:
-        known = tags or tagset.TAGS.get(merge.tagset, ())
+        compounds = (tag for tag in merge.votes["pos"].values if tagset.is_tag(tag, merge.tagset))
+        known = tags or list(dict.fromkeys([*tagset.TAGS.get(merge.tagset, ()), *compounds]))
         merge.problems += unknown_values(sheets, known, lemmas.known if lemmas else ())
     return merge
 
@@ -192,7 +195,7 @@ def merge_journals(
     decisions = [combined(people.pop(None))] if None in people else []
     journals = list(map(combined, people.values()))
     names = annotator_names([journal.path for journal in journals])
-    merge = Merge(names or [""], doc.forms, doc.sentences, tags, whole=False)
+    merge = Merge(names or [""], doc.forms, doc.sentences, tags, whole=False, numbering=doc.numbering)
     placed = list(map(merge.place, journals)) or [Placed({}, {}, [])]
     for name in _answered(placed):
         merge.votes[name] = Votes.of(len(doc), [_answers(each, name) for each in placed])

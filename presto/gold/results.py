@@ -63,7 +63,7 @@ def _columns(merge: Merge) -> dict[str, Column]:
 def _training_tokens(merge: Merge) -> Array:
     """The tokens of the sentences that are settled from end to end, with tags of the tagset."""
     tags = merge.column("pos")
-    known = tags.where(set(tagset.TAGS.get(merge.tagset, tags.values)).__contains__)
+    known = tags.where(lambda tag: merge.tagset not in tagset.TAGS or tagset.is_tag(tag, merge.tagset))
     faults = np.append(0, np.cumsum(~(merge.complete() & known)))
     return np.flatnonzero((np.diff(faults[merge.sentences]) == 0).repeat(np.diff(merge.sentences)))
 

@@ -42,7 +42,7 @@ def with_text(
         anchors = [one.anchor for each in journals for one in each.corrections]
         for owner in finder.owners([Lot.of(name, anchors)])[0][:1] if anchors else ():
             doc = read(finder.texts[owner])
-            return doc, reviews.of_text(owner, AnchoredText(doc.forms, doc.sentences), finder).journals(owner)
+            return doc, reviews.of_text(owner, AnchoredText.of(doc), finder).journals(owner)
     if named is None or not named.exists():
         raise PrestoError(f"{named or 'the text of these journals'} is not found; name it with --reference")
     return read(named), journals

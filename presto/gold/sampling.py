@@ -65,7 +65,7 @@ def _cuts(doc: Document, start: int, end: int, size: int) -> list[list[int]]:
 
 def _ranked(name: str, doc: Document, settings: SampleSettings) -> Iterator[Iterator[Excerpt]]:
     """For each text of the document, its passages from the most wanted to the least."""
-    anchored, strategy, size = AnchoredText(doc.forms, doc.sentences), settings.strategy, settings.passage
+    anchored, strategy, size = AnchoredText.of(doc), settings.strategy, settings.passage
     chance = np.random.default_rng([settings.seed, int(ids.text_key(name), 16)])
     foreign = np.append(0, np.cumsum(doc.flags & FOREIGN > 0))
     if strategy == "uncertain":

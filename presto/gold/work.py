@@ -6,22 +6,24 @@ of one round.
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from presto import notices
-from presto.document import Document
 from presto.errors import InputError, PrestoError
 from presto.folders import is_litter, name_unread
 from presto.formats import tables
 from presto.formats.token_table import NEEDED, TokenTable
 from presto.gold import conflicts, journal, returned, reviews
 from presto.gold.corrections import combined
+from presto.gold.dividing import as_it_was_corrected
 from presto.gold.merge import Merge, merge_journals, merge_sheets
 from presto.gold.people import DECISIONS, JOURNAL, extends, is_decisions, is_journal, owner
 from presto.gold.results import OUTPUTS
 from presto.gold.reviewed import with_text
 from presto.gold.votes import Lemmas
+from presto.pipeline import Pipeline
 from presto.settings import MergeSettings
 
 
@@ -108,11 +110,11 @@ def _read_sheets(paths: Sequence[Path]) -> tuple[list[TokenTable], list[Path]]:
 
 def merge_work(
     work: Work,
-    read_text: Callable[[Path], Document],
+    pipeline: Callable[[], Pipeline],
     lemmas: Lemmas | None,
     settings: MergeSettings,
 ) -> Merge:
-    """`read_text` reads the text that journals correct."""
+    """`pipeline` gives what reads the text that journals correct."""
     quorum, reference = settings.quorum, settings.reference
     sheets, filled = _read_sheets(work.sheets)
     filled += [path for path in work.decisions if not is_journal(path)]
@@ -126,7 +128,9 @@ def merge_work(
         )
         decisions = [combined(decided)] if decided else []
     elif work.journals or decided:
-        doc, journals = with_text([*map(journal.read, work.journals), *decided], read_text, reference)
+        read = partial(pipeline().read, force=True)  # only its words are needed
+        doc, journals = with_text([*map(journal.read, work.journals), *decided], read, reference)
+        doc = as_it_was_corrected(doc, journals, pipeline(), force=True)
         tags = doc.tagset or next((one.tagset for each in journals for one in each.corrections[-1:]), "")
         merge, decisions = merge_journals(doc, tags, journals, lemmas, quorum, _person), []
     else:

@@ -9,7 +9,7 @@ from presto.tokenizer import code_points
 
 EDGE = 0  # between words
 OTHER = 1  # any character that no French word has
-LETTERS = "abcdefghijklmnopqrstuvwxyzàáâäãçèéêëẽìíîïĩñòóôöõùúûüũÿœæ'-.&"
+LETTERS = "abcdefghijklmnopqrstuvwxyzàáâäãçèéêëẽìíîïĩñòóôöõùúûüũÿœæ'-.&~ꝑ"  # compiled lexicons hold their places
 VOWELS = "aeiouyàáâäãèéêëẽìíîïĩòóôöõùúûüũÿœæ"
 CONSONANTS = "bcdfghjklmnpqrstvwxzçñ"
 SYMBOLS = "\n?" + LETTERS

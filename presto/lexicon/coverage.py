@@ -7,7 +7,8 @@ import numpy as np
 from presto.columns import Array
 from presto.lexicon.archaisation import BUDGET, LOOPS
 from presto.lexicon.engine import PATH_BITS, PATH_STEPS
-from presto.lexicon.lookup import NUMERAL, Analyser
+from presto.lexicon.lookup import Analyser
+from presto.lexicon.numerals import NUMERAL
 
 LEVELS = ["modern lexicon", *(f"loop {loop}" for loop in range(1, LOOPS + 1)), "final lexicon", "missing"]
 FINAL, MISSING = len(LEVELS) - 2, len(LEVELS) - 1

@@ -4,6 +4,7 @@ Backward, `trace` follows those places through the trie of modern forms. Forward
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,12 @@ class Engine:
         self._targets = codes_of(targets).reshape(-1, width).T.copy()
         self._openings = np.uint64(1) << self._targets[0].astype(np.uint64)
         self._compile_patterns()
+
+    def cheaper(self, applies: Callable[[str, str], bool], cost: float) -> "Engine":
+        """The same engine, where the rewrites from an old to a modern spelling that pass cost no more than this."""
+        chosen, other = [applies(each.source, each.target) for each in self.rewrites], copy(self)
+        other.costs = np.where(chosen, np.minimum(self.costs, np.float32(cost)), self.costs)
+        return other
 
     def _compile_patterns(self) -> None:
         """A pattern is a rewrite in one of its contexts. `_fits[offset][letter]` has a bit for each."""

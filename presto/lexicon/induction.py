@@ -18,7 +18,7 @@ Pairs = list[tuple[str, str]]
 _BUDGET = 12.0
 
 
-class Evidence(NamedTuple):
+class Support(NamedTuple):
     row: dict[str, str]  # the rule as it is written; only `id` and `cost` for an existing one
     pairs: int  # that it explains
     precision: float  # of the old spellings in which it could apply, the share in which it does
@@ -67,11 +67,11 @@ def _measured(rules: Sequence[Rule], uses: Counter[str], pairs: Pairs) -> dict[s
     return measures
 
 
-def learn_costs(pairs: Pairs, rules: Sequence[Rule]) -> list[Evidence]:
+def learn_costs(pairs: Pairs, rules: Sequence[Rule]) -> list[Support]:
     """For each rule that the pairs use."""
     uses = Counter(rule.id for used in _explanations(pairs, Engine(rules)).values() for rule in used)
     measures = _measured(rules, uses, pairs)
-    return [Evidence({"id": rule.id, "cost": str(rule.cost)}, *measures[rule.id]) for rule in rules if uses[rule.id]]
+    return [Support({"id": rule.id, "cost": str(rule.cost)}, *measures[rule.id]) for rule in rules if uses[rule.id]]
 
 
 def _differences(old: str, modern: str) -> list[tuple[int, int, str]]:
@@ -89,7 +89,7 @@ def _contexts(letter: str) -> list[str]:
     return ["", letter] if letter == "#" else ["", "V" if letter in VOWELS else "C", letter]
 
 
-def propose(pairs: Pairs, rules: Sequence[Rule], min_count: int, min_precision: float) -> list[Evidence]:
+def propose(pairs: Pairs, rules: Sequence[Rule], min_count: int, min_precision: float) -> list[Support]:
     """Rules for the differences that remain in unexplained pairs; for each change, the best context."""
     explained = _explanations(pairs, Engine(rules))
     # A pair may have several differences, of which the rules lack only one.
@@ -116,9 +116,9 @@ def propose(pairs: Pairs, rules: Sequence[Rule], min_count: int, min_precision: 
                 rows.setdefault(name, dict.fromkeys(COLUMNS, "") | cells | {"id": name, "example": f"{old} > {modern}"})
     drafts = [parse_rule(rows[name]) for name, count in uses.most_common(3000) if count >= min_count]
     measures = _measured([replace(draft, cost=0) for draft in drafts], uses, pairs)
-    best: dict[tuple[str, str], Evidence] = {}
+    best: dict[tuple[str, str], Support] = {}
     for draft in sorted(drafts, key=lambda draft: (-measures[draft.id][0], -measures[draft.id][1], len(draft.id))):
         count, precision, cost = measures[draft.id]
         if precision >= min_precision:
-            best.setdefault(draft.rewrites[0], Evidence(rows[draft.id] | {"cost": str(cost)}, count, precision, cost))
+            best.setdefault(draft.rewrites[0], Support(rows[draft.id] | {"cost": str(cost)}, count, precision, cost))
     return list(best.values())

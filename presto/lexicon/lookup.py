@@ -1,6 +1,5 @@
 """From forms as they are written to the entries of the modern lexicon, likeliest first."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -9,16 +8,19 @@ import numpy as np
 
 from presto import tagset
 from presto.columns import Array, spread
+from presto.lexicon import accents, numerals
 from presto.lexicon.engine import PATH_BITS, Engine, path_holds
 from presto.lexicon.patches import Patch
 from presto.lexicon.rules import Rule, fold
 from presto.lexicon.store import Lexicon
-from presto.tokenizer import ROMAN
 
 BUDGET = 8.5  # what the rules applied to one word may cost together
 # A form that is a word as it stands gets this budget less half its log frequency, and at least the second figure.
 USUAL_BUDGET, LEAST_BUDGET = 3.0, 2.6
 NAME_BUDGET = 2.5  # less for names: many differ by a letter, and are other people
+# What a name loses when it has no capital, in a text with accents and in one without. Rare names then have no chance.
+SMALL_NAME_LOSS, SMALL_NAME_WEIGHT = (7.0, 3.0), 0.0
+BARE_COST = 0.5  # of a missing accent, in a text without any
 _JOINING_BUDGET = 4.5  # and for the two halves of what may be one word
 COST_WEIGHT = 1.5  # a unit of cost against a unit of log frequency
 BEAM = 13.0  # candidates further than this below the best are dropped, unless they need no rule
@@ -30,7 +32,6 @@ _MOST_PLAUSIBILITIES = 200_000  # that are remembered
 COST_STEPS, SCORE_STEPS = 20, 100
 _COST_BITS, _HIGHEST_SCORE = 10, 100
 
-NUMERAL = re.compile(rf"\d[\d.,]*(?:e|er|re|ère|ème|eme|me|o|°)?|\.?{ROMAN}\.?")
 _PARTICIPLE = np.array([{"VERppa": 1, "VERppe": 2}.get(tag, 0) for tag in tagset.CATTEX])
 
 
@@ -38,6 +39,8 @@ class Candidates(NamedTuple):
     """The analyses of word `i` are rows `starts[i]` to `starts[i + 1]`, best first."""
 
     starts: Array
+    bare: bool  # whether the words come from a text without accents
+    roman: Array  # for each word: see numerals.roman. Such a word has no analysis but a user's.
     word: Array
     entry: Array
     cost: Array
@@ -109,22 +112,29 @@ class Analyser:
     def fold(self, forms: Sequence[str]) -> list[str]:
         return fold(forms, self._folding)
 
+    @cached_property
+    def _bare_engine(self) -> Engine:
+        return self.engine.cheaper(accents.only_adds_accents, BARE_COST)
+
     def batches(
-        self, forms: Sequence[str], budget: float = BUDGET
+        self, forms: Sequence[str], budget: float = BUDGET, bare: bool = False, small_names: bool = True
     ) -> Iterator[tuple[Sequence[str], list[str], Candidates]]:
-        """The forms, BATCH at a time, each batch with its folded forms and its candidates. No form is empty."""
+        """The forms, BATCH at a time, each batch with its folded forms and its candidates. No form is empty.
+
+        `bare` says that they come from a text without accents. Without `small_names`, a name needs its capital.
+        """
         for start in range(0, len(forms), BATCH):
             batch = forms[start : start + BATCH]
             folded = self.fold(batch)
-            reached = self._reached(folded, budget)
-            rows = self._allowed(reached, batch, folded).nonzero()[0]
-            rows = _in_beam(reached, _best_first(reached, _cheapest_ways(reached, rows)), len(batch))
+            reached, roman = self._reached(folded, budget, bare), numerals.roman(batch, folded)
+            allowed = self._allowed(reached, folded, roman) & self._may_be_name(reached, batch, bare, small_names)
+            rows = _in_beam(reached, _best_first(reached, _cheapest_ways(reached, allowed.nonzero()[0])), len(batch))
             starts = reached.word.take(rows).searchsorted(np.arange(len(batch) + 1))
-            yield batch, folded, Candidates(starts, *(column.take(rows) for column in reached))
+            yield batch, folded, Candidates(starts, bare, roman, *(column.take(rows) for column in reached))
 
-    def _reached(self, folded: Sequence[str], budget: float) -> _Reached:
-        lexicon = self.lexicon
-        traces = self.engine.trace(folded, lexicon.trie, partial(self._budgets, budget))
+    def _reached(self, folded: Sequence[str], budget: float, bare: bool) -> _Reached:
+        lexicon, engine = self.lexicon, self._bare_engine if bare else self.engine
+        traces = engine.trace(folded, lexicon.trie, partial(self._budgets, budget))
         sizes = lexicon.sizes.take(traces.node)
         trace = np.arange(len(sizes)).repeat(sizes)
         entry = spread(lexicon.firsts.take(traces.node), sizes.astype(np.int32))
@@ -133,17 +143,26 @@ class Analyser:
         weight = np.where((entry >= self.first_patched) & (cost > 0), 0, lexicon.weight.take(entry))
         return _Reached(traces.word.take(trace), entry, cost, weight - COST_WEIGHT * cost, traces.path.take(trace))
 
-    def _allowed(self, reached: _Reached, forms: Sequence[str], folded: Sequence[str]) -> Array:
-        """Whether the rules' conditions hold and no patch forbids it. Only a capitalised form can be a name."""
+    def _allowed(self, reached: _Reached, folded: Sequence[str], roman: Array) -> Array:
+        """Whether the rules' conditions hold and no patch forbids it."""
         inflection = self.lexicon.inflection.take(reached.entry)
         allowed = path_holds(self._admitted, reached.path, inflection) & (reached.score > -np.inf)
-        capitalised = np.fromiter((form[:1].isupper() for form in forms), bool, len(forms))
-        allowed &= ~self._is_name.take(inflection) | (capitalised.take(reached.word) & (reached.cost <= NAME_BUDGET))
+        allowed &= (roman.take(reached.word) == 0) | (reached.score == PATCH_WEIGHT)
         if self._removals:
             for row in np.flatnonzero(np.array([form in self._removals for form in folded])[reached.word]):
                 allowed[row] &= not self.is_removed(
                     folded[reached.word[row]], *self.lexicon.lemma_and_tag(reached.entry[row])
                 )
+        return allowed
+
+    def _may_be_name(self, reached: _Reached, forms: Sequence[str], bare: bool, small_names: bool) -> Array:
+        """False for the names that are too far from their form. Those that lack their capital lose some score."""
+        rows = self._is_name.take(self.lexicon.inflection.take(reached.entry)).nonzero()[0]
+        small = np.array([not forms[word][0].isupper() for word in reached.word.take(rows).tolist()], bool)
+        rare = self.lexicon.weight.take(reached.entry.take(rows)) < SMALL_NAME_WEIGHT
+        reached.score[rows[small]] -= SMALL_NAME_LOSS[bare]
+        allowed = np.ones(len(reached.entry), bool)
+        allowed[rows] = (reached.cost.take(rows) <= NAME_BUDGET) & ~(small & (rare | (not small_names)))
         return allowed
 
     def _budgets(self, most: float, nodes: Array) -> Array:
@@ -196,7 +215,7 @@ class Analyser:
         return result
 
     def _folding_rules(self, form: str) -> list[Rule]:
-        if form.isascii():
+        if form.isascii() and form.isalpha():
             return []
         (lower,) = fold([form], [])
         return [rule for rule in self._folding if any(old in lower for old, _ in rule.rewrites)]
@@ -205,7 +224,7 @@ class Analyser:
         """Whether each form is a numeral, or has an entry by itself or through rules."""
         known = [np.zeros(0, bool)]
         for _, folded, found in self.batches(forms):
-            known.append(found.exist() | [NUMERAL.fullmatch(form) is not None for form in folded])
+            known.append(found.exist() | (found.roman > 0) | [bool(numerals.NUMERAL.fullmatch(key)) for key in folded])
         return np.concatenate(known)
 
     def plausibility(self, forms: Sequence[str]) -> Array:

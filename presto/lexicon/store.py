@@ -89,6 +89,17 @@ class Lexicon:
         """The node of each entry."""
         return np.arange(len(self.sizes), dtype=np.int32).repeat(self.sizes)
 
+    @cached_property
+    def is_old(self) -> Array:
+        """For each entry, whether its form is not today's. A phrase with hyphens, or a lone letter, may well be."""
+        old = np.zeros(len(self.lemma), bool)
+        old[[entry for entry, norm in self.norms.items() if norm.isalpha()]] = True
+        return old
+
+    @cached_property
+    def inflection_hashes(self) -> Array:
+        return hashes(map(" ".join, self.inflections))
+
     def lemma_and_tag(self, entry: int) -> tuple[str, str]:
         return self.lemmas[self.lemma[entry]], self.inflections[self.inflection[entry]][0]
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from presto.analyses import ByField
 from presto.columns import Array
-from presto.document import FOREIGN, GLUED, NOTE, Document
+from presto.document import FOREIGN, NOTE, Document
+from presto.formats.lines import quoted
 from presto.lexicon import coverage
 from presto.lexicon.lookup import Analyser
 from presto.tokenizer import is_word
 
 PATCH_FIELDS = ("lemma", "pos", "morph", "norm")  # a list of missing forms is there to become a patch
 _PICK = attrgetter(*PATCH_FIELDS)
-_CONTEXT = 6  # tokens on each side
 _MAX_FORMS = 400_000
 _NO_WORD, _NOT_LOWER = -2, -1
 
@@ -67,14 +67,6 @@ def _missing(document: Document, tokens: Array) -> list[list[Any]]:
     """Each form with its count, and the analysis and context of its first token."""
     _, firsts, counts = np.unique(document.forms.codes[tokens], return_index=True, return_counts=True)
     return [
-        [document.forms[token], *_PICK(document[token]), count, _context(document, token)]
+        [document.forms[token], *_PICK(document[token]), count, quoted(document, token)]
         for token, count in zip(tokens[firsts].tolist(), counts.tolist(), strict=True)
     ]
-
-
-def _context(document: Document, token: int) -> str:
-    start, end = max(token - _CONTEXT, 0), token + _CONTEXT + 1
-    words = [document.forms.values[code] for code in document.forms.codes[start:end].tolist()]
-    words[token - start] = f"[{words[token - start]}]"
-    spaces = ("" if flag & GLUED else " " for flag in document.flags[start:end].tolist())
-    return "".join(map(str.__add__, words, spaces)).strip()

@@ -2,11 +2,24 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 from presto import resources
 from presto.document import Document
 from presto.fields import Analysis
-from presto.tokenizer import is_word, tokenize
+from presto.recipe.lefff import LIGATURE
+from presto.tokenizer import forms_in, is_word
+
+
+@cache
+def modern_lemmas() -> dict[str, str]:
+    return {row["lemma"]: row["modern"] for row in resources.table(resources.LEXICONS / "lemmas.tsv")}
+
+
+def modern_lemma(lemma: str) -> str:
+    """With the ligature and the apostrophe that the lexicon has."""
+    lemma = lemma.replace("’", "'")
+    return modern_lemmas().get(lemma) or LIGATURE.sub("œ", lemma)
 
 
 def reconcile(document: Document, corpus: str, counts: Counter[str]) -> Document:
@@ -21,9 +34,8 @@ def reconcile(document: Document, corpus: str, counts: Counter[str]) -> Document
         for rule in rules:
             seen = {"form": row.form.lower(), "lemma": row.lemma, "pos": row.pos}
             if all(not rule[name] or re.fullmatch(rule[name], value) for name, value in seen.items()):
-                lemma = {"": row.lemma, "=": row.form, "lower": row.lemma.lower()}.get(
-                    rule["new_lemma"], rule["new_lemma"]
-                )
+                special = {"": row.lemma, "=": row.form, "?": "", "lower": row.lemma.lower()}
+                lemma = special.get(rule["new_lemma"], rule["new_lemma"])
                 changed = row._replace(lemma=lemma, pos=rule["new_pos"] or row.pos)
                 counts[rule["id"]] += tokens[original] * (changed != row)
                 row = changed
@@ -47,10 +59,12 @@ def rejoin(sentence: list[Analysis], counts: Counter[str]) -> list[Analysis]:
         else:
             counts["hyphens"] += 1
             parts, used = sentence[start:end:2], 0
-            for form in tokenize("-".join(part.form for part in parts)).forms.tolist():
+            for form in forms_in("-".join(part.form for part in parts)):
                 used += len(form.strip("-").split("-"))
                 last = parts[min(used, len(parts)) - 1]
-                if form.startswith("-") or "-" not in form or re.match("(?i)tr[eéè]s-", form):
+                if used == 2 and re.match("(?i)tr[eéè][sſ]-", form):
+                    result += parts
+                elif form.startswith("-") or "-" not in form:
                     result.append(last._replace(form=form))
                 else:
                     result.append(Analysis(form, "", ""))

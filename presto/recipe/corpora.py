@@ -17,11 +17,13 @@ from presto.formats.tables import read_table
 from presto.formats.token_table import TokenTable
 from presto.recipe.conventions import reconcile, rejoin
 from presto.recipe.sources import Sources
+from presto.tagging.division.cuts import words_in
 
 Sentences = list[list[Analysis]]
 
 # The works of presto_gold.tsv, by their first line.
 PRESTO_WORKS = {2: "Saulsaye", 6188: "Lisandre", 18174: "Bussy", 29981: "Essay", 46205: "Paysan"}
+_CASES = {"nsubj": "n", "obj": "r", "iobj": "i", "obl": "i", "nmod": "i"}  # by relation
 _FROM_UD = {
     "NOUN": ("NOMcom",),
     "PROPN": ("NOMpro",),
@@ -69,6 +71,23 @@ def cornmol_works(sources: Sources, counts: Counter[str]) -> dict[str, Sentences
     return works
 
 
+def _printed_word(row: Analysis) -> list[Analysis]:
+    """A glued form becomes its words, and a tag with a slip in it says nothing."""
+    words, lemmas, tags = words_in(row.form), row.lemma.split("_"), row.pos.split(".")
+    if row.pos not in tagset.CATTEX and len(words) == len(lemmas) == len(tags) == 2:
+        return [Analysis(words[0], lemmas[0], tags[0]), Analysis(words[1], lemmas[1], tags[1], row.morph)]
+    return [row if set(row.pos.split()) <= set(tagset.CATTEX) else row._replace(pos="", morph="")]
+
+
+def gallicorpora_works(sources: Sources, counts: Counter[str]) -> dict[str, Sentences]:
+    """By the names of their files, which start with the century."""
+    works = {}
+    for path in sources.files("gallicorpora/*"):
+        sentences = reconcile(read_gold(path), "gallicorpora", counts).by_sentence()
+        works[path.stem] = [[word for row in rejoin(each, counts) for word in _printed_word(row)] for each in sentences]
+    return works
+
+
 def silver_table(path: Path) -> TokenTable:
     """Form, lemma and sometimes a tag, by position: some files have no header, and some rows outrun theirs."""
     return TokenTable.of(path, read_table(path, ["form", "lemma"], ["pos"], header=["form", "lemma", "pos", "morph"]))
@@ -107,7 +126,10 @@ def _word(cells: Cells, column: str) -> Analysis:
         tag = _cattex_of_ud(cells[LEMMA], cells[UPOS], cells[FEATS], cells[DEPREL])
     else:
         tag = misc_value(cells, "prpos") if column == "presto" else cells[UPOS if column == "upos" else XPOS]
-    return Analysis(cells[FORM], cells[LEMMA].rstrip("0123456789") or cells[LEMMA], tag.strip("_"))
+    morph = tagset.from_features(cells[FEATS])
+    if cells[UPOS] == "PRON" and cells[FORM].lower().strip("-") in ("nous", "vous"):
+        morph = tagset.canonical_morph(f"{morph}|CAS={_CASES.get(cells[DEPREL].partition(':')[0], 'x')}")
+    return Analysis(cells[FORM], cells[LEMMA].rstrip("0123456789") or cells[LEMMA], tag.strip("_"), morph)
 
 
 def _contraction(form: str, words: list[Analysis], column: str) -> Analysis:
@@ -123,14 +145,14 @@ def _contraction(form: str, words: list[Analysis], column: str) -> Analysis:
 def treebank(paths: Sequence[Path], column: str) -> Sentences:
     """`column` is upos, xpos, presto (the tags that ALTS keeps in MISC), or cattex (those that UD implies).
 
-    With upos, contractions are whole in two sentences of three, and split into their words in the third.
+    Contractions are whole in two sentences of three, and split into their words in the third.
     """
     sentences: Sentences = []
     for number, (_, tokens) in enumerate(sentence for path in paths for sentence in sentence_lines(path)):
         sentences.append([])
         for token in tokens:
             words = [_word(cells, column) for cells in token.words]
-            is_whole = len(words) > 1 and (number % 3 or column != "upos")
+            is_whole = len(words) > 1 and number % 3
             sentences[-1] += [_contraction(token.cells[FORM], words, column)] if is_whole else words
     return sentences
 

@@ -19,13 +19,11 @@ from presto.training.networks.loop import Schedule, predict, train_network
 
 class Recipe(NamedTuple):
     seed: int
-    hold_out: bool = False  # leave the development works out, and score them
     teachers: int = 2
-    teacher: Schedule = Schedule(steps=2800, windows=48, length=48, rate=3e-3, embedding_rate=6e-3, decay=0.05)
-    student: Schedule = Schedule(steps=6000, windows=32, length=128, rate=4e-3, embedding_rate=6e-3)
+    teacher: Schedule = Schedule(steps=5000, windows=48, length=48, rate=3e-3, embedding_rate=6e-3, decay=0.05)
+    student: Schedule = Schedule(steps=16000, windows=32, length=128, rate=4e-3, embedding_rate=6e-3)
 
 
-_MOST_TOKENS = 1_000_000  # of one corpus, for the teacher to read
 # How far the teacher may overrule a corpus: the likelihood of a label that the corpus does not allow.
 _DOUBT = {"cornmol": 1e-4, "alts": 1e-4, "foreign": 1e-3, "names": 1e-2}
 
@@ -44,40 +42,33 @@ def train_teacher(
     return teacher
 
 
-def _excerpts(curriculum: Curriculum) -> list[tuple[Stream, Array]]:
-    """The student's corpora, each with the tokens to use: whole blocks from all over it."""
-    found = []
-    for each in curriculum.streams:
-        step = -(-len(each.types) // _MOST_TOKENS) if each.name != "raw" else 1
-        if SHARES[each.name][1]:
-            found.append((each, np.arange(len(each.types)) // 4096 % step == 0))
-    return found
+def _for_the_student(curriculum: Curriculum) -> list[Stream]:
+    return [each for each in curriculum.streams if SHARES[each.name][1]]
 
 
 def read(teacher: Teacher, curriculum: Curriculum) -> Predictions:
-    excerpts = track(_excerpts(curriculum), "Reading the corpora")
-    return {each.name: predict(teacher, each.types[kept], [MAIN, UNIVERSAL, MORPH]) for each, kept in excerpts}
+    streams = track(_for_the_student(curriculum), "Reading the corpora")
+    return {each.name: predict(teacher, each.types, [MAIN, UNIVERSAL, MORPH], each.vectors) for each in streams}
 
 
 def student_streams(predictions: Sequence[Predictions], curriculum: Curriculum) -> list[Stream]:
     """Each corpus with the teachers' probabilities, weighed against what the corpus itself says."""
     streams = []
-    for each, kept in _excerpts(curriculum):
-        types = each.types[kept]
+    for each in _for_the_student(curriculum):
         targets = {}
         for head in (MAIN, UNIVERSAL, MORPH):
             odds: Array = np.array(
                 np.mean([each_teacher[each.name][head] for each_teacher in predictions], 0, np.float32)
             )
-            known = each.targets[head][kept] if head in each.targets else None
+            known = each.targets.get(head)
             if head == MORPH:
                 odds = odds if known is None else np.where(known < 0, odds, (odds + known) / 2)
             elif known is not None:
                 odds = (odds + 1e-5) * np.maximum(known, np.float32(_DOUBT.get(each.name, 0.05)))
                 odds /= odds.sum(1, keepdims=True)
-            odds[types == 0] = -1 if head == MORPH else 0
+            odds[each.types == 0] = -1 if head == MORPH else 0
             targets[head] = odds.astype(np.float16)
-        streams.append(replace(each, types=types, share=SHARES[each.name][1], targets=targets))
+        streams.append(replace(each, share=SHARES[each.name][1], targets=targets, vectors=None))
     return streams
 
 

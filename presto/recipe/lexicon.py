@@ -1,8 +1,8 @@
 """Builds the modern lexicon from the LEFFF, the lemma lists, lexicons/, and counts in the silver corpora."""
 
-import math
 import re
-from collections import Counter
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -10,23 +10,16 @@ from presto import resources
 from presto.files import read_text
 from presto.lexicon.alphabet import LETTERS
 from presto.lexicon.patches import read_patches
-from presto.lexicon.rules import Rule, fold
+from presto.lexicon.rules import Rule
 from presto.lexicon.store import Entry, Lexicon
-from presto.recipe.corpora import silver_table
+from presto.recipe import frequencies
+from presto.recipe.conventions import modern_lemmas
 from presto.recipe.lefff import LIGATURE, read_lefff
 from presto.recipe.paradigms import Paradigms, category
 from presto.recipe.sources import Sources
 
 _LGERM = {"subst": "NOMcom", "adj": "ADJqua", "verbe": "VER", "adv": "ADVgen", "interj": "INJ"}
 _SHORTHAND = {"PERS.": "123", "NOMB.": "sp", "GENRE": "mfn", "CAS": "NRI"}
-# The start of a Presto or French Treebank tag, and the lexicon's categories that it counts for.
-_COUNTED_AS = {
-    "NOMpro": ("Np", "NP"),
-    "NOMcom": ("Nc", "NC"),
-    "ADJqua": ("Ag", "ADJ"),
-    "VER": ("V", "G"),
-    "ADVgen": ("R", "ADV"),
-}
 # How often an entry is taken to occur when no corpus has its lemma.
 _CLOSED, _LISTED, _UNLISTED, _INFLECTED = 5.0, 0.1, 0.01, 0.02
 
@@ -82,32 +75,24 @@ def _listed_lemmas(sources: Sources, paradigms: Paradigms) -> Iterator[tuple[str
     yield from ((name, "NOMpro") for name in read_text(sources.file("lexicons/proper_nouns.txt")).split("\n"))
 
 
-def _count(sources: Sources, rules: Sequence[Rule]) -> Counter[tuple[str, str, str]]:
-    """Form, lemma and category. The category is empty for grammatical words, and ? where a corpus has no tags."""
-    rows: Counter[tuple[str, ...]] = Counter()
-    for table in map(silver_table, sources.files("silver/*")):
-        rows.update(zip(*(table.column(name).tolist() for name in ("form", "lemma", "pos")), strict=True))
-    counts: Counter[tuple[str, str, str]] = Counter()
-    for form, ((_, lemma, tag), count) in zip(fold([form for form, *_ in rows], rules), rows.items(), strict=True):
-        kind = "".join(kind for kind, starts in _COUNTED_AS.items() if tag.startswith(starts)) if tag else "?"
-        counts[form.replace("oeu", "œu"), lemma.lower().replace("oeu", "œu"), kind] += count
-    return counts
+def _doubles_of_names(names: set[str]) -> set[str]:
+    """Those that only lack another's capital or accent, as Jésus-christ and Sevigné do."""
+    spellings = defaultdict(list)
+    for name in sorted(names):
+        spellings[re.sub("[\u0300\u0301]", "", unicodedata.normalize("NFD", name.lower()))].append(name)
+
+    def marks(name: str) -> int:
+        return sum(letter.isupper() or not letter.isascii() for letter in name) * (not name.isupper())
+
+    return {name for each in spellings.values() for name in each if name != max(each, key=marks) and not name.islower()}
 
 
-def _weighted(floors: dict[Entry, float], counts: Counter[tuple[str, str, str]]) -> Iterator[Entry]:
-    lemma_counts: Counter[tuple[str, str]] = Counter()
-    for (_, lemma, kind), count in counts.items():
-        lemma_counts[lemma, kind] += count
-    for entry, floor in floors.items():
-        lemma = entry.lemma.lower()
-        kind = "ADVgen" if entry.pos.startswith("ADV") else category(entry.pos)
-        kind = kind if kind in _COUNTED_AS else ""
-        # Untagged counts say that the lemma exists, but not in which category.
-        untagged = 0.002 if kind == "NOMpro" else 0.02
-        seen = counts[entry.form, lemma, kind] + untagged * counts[entry.form, lemma, "?"]
-        share = 0.0 if entry.norm else 0.005 if kind == "VER" else 0.03
-        related = share * (lemma_counts[lemma, kind] + 5 * untagged * lemma_counts[lemma, "?"])
-        yield entry._replace(weight=math.log(seen + related + floor))
+def _respelt(entry: Entry) -> Entry:
+    """Where the lemma has only changed its spelling, so has the form."""
+    if not (lemma := modern_lemmas().get(entry.lemma)):
+        return entry
+    is_respelling = entry.form.startswith(entry.lemma) and entry.lemma[-1] == lemma[-1] and "_" not in lemma
+    return entry._replace(lemma=lemma, norm=entry.form.replace(entry.lemma, lemma) if is_respelling else entry.norm)
 
 
 def build_lexicon(sources: Sources, rules: Sequence[Rule]) -> Lexicon:
@@ -139,4 +124,7 @@ def build_lexicon(sources: Sources, rules: Sequence[Rule]) -> Lexicon:
         and not (entry.form in doubted and any(patch.removes(*entry[:3]) for patch in removals))
     }
     floors |= {patch.entry: _CLOSED for patch in patches if patch.action == "add"}
-    return Lexicon.compile(_weighted(floors, _count(sources, rules)))
+    floors = {_respelt(entry): floor for entry, floor in floors.items()}
+    doubles = _doubles_of_names({entry.lemma for entry in floors if entry.pos == "NOMpro"})
+    floors = {entry: floor for entry, floor in floors.items() if entry.lemma not in doubles}
+    return frequencies.weighted(floors, {entry.lemma for entry in lefff}, sources, rules)

@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import repeat
-from pathlib import Path
 
 import numpy as np
 
 from presto.analyses import Analyses
-from presto.columns import Array
-from presto.document import FOREIGN, NOTE, Document
+from presto.columns import Array, Column
+from presto.document import FOREIGN, NAMED, NOTE, Document
 from presto.fields import Analysis
-from presto.formats import tei
 from presto.formats.breaks import Plausibility
-from presto.lexicon.lookup import NUMERAL
+from presto.lexicon.numerals import NUMERAL
 from presto.recipe.corpora import Sentences
+from presto.tagging.division.cuts import Cutter
+from presto.tagging.reading import AsRead
+from presto.tagging.types import KnownTypes
 
 CORPORA = ("foreign", "names", "raw")
 RAW_TOKENS = 12_000  # from each file, so that long novels do not outweigh pamphlets
@@ -74,12 +76,20 @@ def _name_examples(document: Document, plausibility: Plausibility) -> Sentences:
     return _tagged(document, chosen[:-1] & (np.diff(document.sentences) < 40), tags).by_sentence()
 
 
-def read(paths: Sequence[Path], plausibility: Plausibility) -> dict[str, Sentences]:
+def as_read(text: Document, known: KnownTypes, cutter: Cutter) -> Document:
+    """With the words that the tagger reads, such as l' for the l of lhomme. Nothing is told of names."""
+    plain = Document(text.path, text.forms, text.sentences, text.flags & ~np.uint8(NAMED))
+    read = AsRead(plain, known, cutter).document
+    return replace(read, forms=Column.of(read.forms.tolist()))
+
+
+def blank(text: Document) -> Sentences:
+    return _tagged(text, np.ones(len(text.sentences), bool), np.full(len(text), "")).by_sentence()
+
+
+def lessons(texts: Sequence[Document], plausibility: Plausibility) -> dict[str, Sentences]:
     found: dict[str, Sentences] = {name: [] for name in CORPORA}
-    for path in paths:
-        document = tei.read(path, tei.ReadingSettings(), plausibility)
-        if not len(document):
-            continue
+    for document in filter(len, texts):
         flags = np.bitwise_or.reduceat(document.flags, document.sentences[:-1])
         step = max(len(document) // RAW_TOKENS, 1)
         sampled = (np.arange(len(flags)) // 20 % step == 0) & (flags & (NOTE | FOREIGN) == 0)

@@ -2,13 +2,14 @@
 
 import hashlib
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import redirect_stderr
 from dataclasses import replace
 from functools import partial
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -18,32 +19,57 @@ from presto.columns import Array
 from presto.document import Document
 from presto.files import read_bytes
 from presto.folders import files_in
-from presto.formats.gold import read_gold
+from presto.formats import plain, tei
+from presto.formats.words import Words
 from presto.lexicon.lookup import Analyser
-from presto.lexicon.pairs import parallel_lines
 from presto.lexicon.rules import SHIPPED_RULES, read_rules
 from presto.lexicon.store import Lexicon
-from presto.pipeline import Pipeline
-from presto.recipe import curriculum, distil, raw
+from presto.recipe import choosing, curriculum, diplomatic, distil, encoder, gluing, held_out, raw
 from presto.recipe.sources import Sources
 from presto.resources import LEXICONS
+from presto.tagging.division import Divider
+from presto.tagging.evidence import Evidence
 from presto.tagging.features import Describer
 from presto.tagging.guesser import learn_endings
 from presto.tagging.inventory import CURRENT
 from presto.tagging.model import Label, Model
 from presto.tagging.network import Network
+from presto.tagging.types import KnownTypes
 from presto.training import memory
 from presto.training.evaluate import overlap
-from presto.training.evaluate.spelling import word_accuracy
-from presto.training.fit import accuracy
 from presto.training.networks.examples import TrainingTypes, variants
 from presto.workers import all_of, in_parallel
 
 LICENCES = ["CC-BY-NC-SA-4.0", "LGPLLR"]
-_SOURCES = ("gold", "silver", "ud", "lexicons", "normalisation/train", "tei")
-# The weight of a token in each corpus whose lemmas follow the benchmark's conventions, and the weight that a
-# lemma needs to be remembered: one proofread token is enough, one silver token is not.
+_SOURCES = (
+    "gold",
+    "silver",
+    "gallicorpora",
+    "penn",
+    "ud",
+    "lexicons",
+    "normalisation/train",
+    "diplomatic/train",
+    "tei",
+)
+# The corpora that are glued to teach the division of words, and whether their spelling is old.
+_TO_GLUE = {"cornmol": False, "frantext": False, "modern": False, "presto": True, "lemmas": True, "penn": True}
+# How far each corpus's lemmas are believed in the choice between a form's candidates.
+_CHOICE_WEIGHTS = {"cornmol": 2, "presto": 2, "gallicorpora": 1, "lemmas": 1, "presto-silver": 1, "frantext": 0.5}
+# The weight of a token in each corpus that can say better than a guess, and the weight that a lemma needs to be
+# remembered: one proofread token is enough, one silver token is not.
 _LEMMA_WEIGHTS, _ENOUGH = {"cornmol": 4, "presto": 2, "lemmas": 1}, 2
+
+
+class Material(NamedTuple):
+    """All that is read before any network is trained."""
+
+    analyser: Analyser
+    labelled: dict[str, Document]
+    held_out: dict[str, Document]
+    changes: Counter[str]  # tokens changed by each convention
+    division: Array
+    texts: list[Document]  # the TEI files, then the Gothic prints
 
 
 def _checksum(paths: Sequence[Path]) -> str:
@@ -53,32 +79,33 @@ def _checksum(paths: Sequence[Path]) -> str:
     return digest.hexdigest()
 
 
-def _lines(paths: Sequence[Path]) -> list[tuple[str, str]]:
-    return [line for path in paths for line in parallel_lines(path)]
+def _checksums(sources: Sources) -> dict[str, str]:
+    return {name: _checksum(sources.files(f"{name}/*")) for name in _SOURCES}
 
 
-def assemble(sources: Sources, lexicon: Lexicon, network: Network, documents: dict[str, Document]) -> Model:
-    """Adds to the network what is learnt by counting: endings, lemmas, spellings."""
-    labels = [Label(tag, tag) for tag in tagset.CATTEX]
-    model = Model("cattex", labels, curriculum.UD_LABELS, lexicon, network, learn_endings(lexicon))
-    corpora = [
-        (replace(documents[name], tagset="" if name == "lemmas" else "cattex"), weight)
-        for name, weight in _LEMMA_WEIGHTS.items()
-    ]
-    model.lemmas = memory.lemmas(model, corpora, _ENOUGH, {})
-    model.norms, model.phrases = memory.spellings(model, _lines(sources.files("normalisation/train/*")))
-    labelled = (document for name, document in documents.items() if name not in raw.CORPORA)
-    model.seen = np.unique(np.concatenate([overlap.fingerprints(document) for document in labelled]))
-    return model
+def gather(sources: Sources, lexicon: Lexicon, seed: int) -> Material:
+    analyser, changes = Analyser(lexicon, read_rules([SHIPPED_RULES])), Counter[str]()
+    (labelled, unseen), prints = curriculum.labelled(sources, changes), sources.files("diplomatic/train/*")
+
+    def read(words: Words) -> list[Document]:
+        return [
+            replace(tei.read(path, tei.ReadingSettings(), words), source=None) for path in sources.files("tei/*.xml")
+        ]
+
+    corpora = ((labelled[name], is_old) for name, is_old in _TO_GLUE.items())
+    division = gluing.learn(analyser, prints, corpora, read(Words(analyser.plausibility)), seed)
+    divider = Divider(known := KnownTypes(analyser), division)
+    words = Words(analyser.plausibility, divider)
+    texts = [*read(words), plain.from_text(diplomatic.running_text(prints, analyser.plausibility), words)]
+    return Material(
+        analyser, labelled, unseen, changes, division, [raw.as_read(each, known, divider.cutter) for each in texts]
+    )
 
 
-def scores(sources: Sources, model: Model, development: dict[str, Document]) -> dict[str, Any]:
-    found: dict[str, Any] = {
-        "benchmark": accuracy(model, [read_gold(path) for path in sources.files("eval/original/*")]),
-        "alts_dev": accuracy(model, [read_gold(sources.file("ud/fr_alts-ud-dev.conllu"))]),
-        "normalisation_dev": round(word_accuracy(Pipeline(model), _lines(sources.files("normalisation/dev/*"))), 2),
-    }
-    return found | {f"held_out_{name}": accuracy(model, [work]) for name, work in development.items()}
+def _unlabelled(material: Material) -> dict[str, Document]:
+    *files, gothic = material.texts
+    lessons = raw.lessons(files, material.analyser.plausibility) | {"gothic": raw.blank(gothic)}
+    return {name: Document.from_analyses(sentences, "") for name, sentences in lessons.items()}
 
 
 def _teach(
@@ -96,30 +123,69 @@ def _teach(
         return distil.read(distil.train_teacher(taught, types, stand_ins, recipe.teacher, seed, checkpoint), taught)
 
 
-def make_model(sources: Sources, lexicon_file: Path, work: Path, recipe: distil.Recipe, jobs: int) -> Model:
-    """`work` keeps the checkpoints."""
-    torch.set_num_threads(1)  # for each network, so that the result does not depend on `jobs`
-    lexicon, seed = Lexicon.open(lexicon_file), recipe.seed
-    checksums = {name: _checksum(sources.files(f"{name}/*")) for name in _SOURCES}
-    own = [lexicon_file, *files_in(SHIPPED_RULES, (".tsv",)), *files_in(LEXICONS, (".tsv",))]
-    run = hashlib.sha256(repr((__version__, checksums, _checksum(own), recipe)).encode()).hexdigest()[:16]
-
-    types = TrainingTypes(Describer(Analyser(lexicon, read_rules([SHIPPED_RULES])), CURRENT))
-    taught = curriculum.load(sources, types, curriculum.DEVELOPMENT if recipe.hold_out else (), seed)
+def train(
+    material: Material, recipe: distil.Recipe, encode: encoder.Encode, work: Path, run: str, jobs: int
+) -> Network:
+    types, seed = TrainingTypes(Describer(material.analyser, CURRENT)), recipe.seed
+    taught = curriculum.load(material.labelled | _unlabelled(material), types, seed)
+    vectors = encoder.vectors([each.types for each in taught.streams], types.known, encode, work, jobs)
+    taught.streams = [replace(each, vectors=own) for each, own in zip(taught.streams, vectors, strict=True)]
     stand_ins = variants(types, taught.streams, np.random.default_rng(seed))
     teach = partial(_teach, taught, types, stand_ins, recipe, work / f"teacher-{run}")
     streams = distil.student_streams(all_of(in_parallel(teach, range(recipe.teachers), jobs), "training"), taught)
     checkpoint = work / f"student-{run}.safetensors"
-    student = distil.train_student(streams, types, stand_ins, recipe.student, seed, checkpoint)
+    return distil.train_student(streams, types, stand_ins, recipe.student, seed, checkpoint).export()
 
-    model = assemble(sources, lexicon, student.export(), taught.documents)
-    model.about = {
+
+def assemble(sources: Sources, material: Material, network: Network, seed: int) -> Model:
+    """Adds to the network what is learnt without it, or from its tags: the choice of lemmas, endings, spellings."""
+    labels, lexicon, documents = (
+        [Label(tag, tag) for tag in tagset.CATTEX],
+        material.analyser.lexicon,
+        material.labelled,
+    )
+    evidence = Evidence.untaught(material.division)
+    model = Model("cattex", labels, curriculum.UD_LABELS, lexicon, network, learn_endings(lexicon), evidence)
+    corpora = [choosing.Witness(documents[name], weight) for name, weight in _CHOICE_WEIGHTS.items()]
+    model.evidence = choosing.learn(model, material.analyser, corpora, material.texts, seed)
+    believed = [
+        (replace(documents[name], tagset="" if name == "lemmas" else "cattex"), weight)
+        for name, weight in _LEMMA_WEIGHTS.items()
+    ]
+    model.lemmas = memory.lemmas(model, believed, _ENOUGH, None)
+    model.norms, model.phrases = memory.spellings(model, held_out.lines_of(sources.files("normalisation/train/*")))
+    model.seen = np.unique(np.concatenate([overlap.fingerprints(document) for document in documents.values()]))
+    return model
+
+
+def about(sources: Sources, material: Material, model: Model, seed: int) -> dict[str, Any]:
+    tokens = {name: len(document) for name, document in material.labelled.items()}
+    return {
         "presto": __version__,
         "seed": seed,
-        "data": checksums,
-        "tokens": {name: len(document) for name, document in taught.documents.items()},
-        "conventions": dict(sorted(taught.changes.items())),
-        "scores": scores(sources, model, taught.development),
+        "data": _checksums(sources),
+        "tokens": tokens | {"raw": sum(map(len, material.texts))},
+        "conventions": dict(sorted(material.changes.items())),
+        "held_out": held_out.WORKS,
+        "scores": held_out.scores(sources, model, material.held_out),
         "licences": LICENCES,
     }
+
+
+def make_model(
+    sources: Sources,
+    lexicon_file: Path,
+    work: Path,
+    recipe: distil.Recipe,
+    jobs: int,
+    encode: encoder.Encode = encoder.encode,
+) -> Model:
+    """`work` keeps the language model's vectors and the checkpoints."""
+    torch.set_num_threads(1)  # for each network, so that the result does not depend on `jobs`
+    own = [lexicon_file, *files_in(SHIPPED_RULES, (".tsv",)), *files_in(LEXICONS, (".tsv",))]
+    run = hashlib.sha256(repr((__version__, _checksums(sources), _checksum(own), recipe)).encode()).hexdigest()[:16]
+
+    material = gather(sources, Lexicon.open(lexicon_file), recipe.seed)
+    model = assemble(sources, material, train(material, recipe, encode, work, run, jobs), recipe.seed)
+    model.about = about(sources, material, model, recipe.seed)
     return model

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from presto.columns import Array, Column, spread
-from presto.document import NOTE, Document, Metadata, Text
+from presto.document import CORRECTED, FOREIGN, GLUED, NOTE, Document, Metadata, Text
 from presto.errors import InputError, PrestoError
 from presto.outputs import whole_folder
 from presto.search.index import ATTRIBUTES, BREAK, MANIFEST, PLACES, SENTENCE, VERSION, own_files, seal
@@ -26,6 +26,7 @@ _CHUNK = 1 << 21
 Type = str
 SEPARATOR = "\0"
 _PICK = attrgetter(*ATTRIBUTES)
+_FLAGS = NOTE | FOREIGN | GLUED | CORRECTED
 
 
 class IndexedFile(NamedTuple):
@@ -76,7 +77,7 @@ def reduce_document(document: Document) -> Piece:
     types = [SEPARATOR.join(_PICK(document.analyses.rows[row])) for row in used.tolist()]
     tokens = tokens.astype(np.int32)
     places = {name: document.column(name) for name in PLACES if name in document.fields}
-    return Piece.of(sources, document.tagset, types, tokens, document.flags, document.sentences, places)
+    return Piece.of(sources, document.tagset, types, tokens, document.flags & _FLAGS, document.sentences, places)
 
 
 def _text_starts(sources: list[IndexedFile]) -> Array:

@@ -5,7 +5,6 @@ from functools import cache, partial
 from pathlib import Path
 
 from presto import outputs
-from presto.document import Document
 from presto.gold import results, work
 from presto.gold.votes import Lemmas
 from presto.pipeline import load_with
@@ -16,12 +15,8 @@ from presto.settings import MergeSettings
 def merge(files: Sequence[Path], output: Path, settings: MergeSettings, force: bool) -> results.Results:
     """Decisions that were typed into the conflict tables of `output` are kept."""
     pipeline = cache(partial(load_with, settings.tagger))
-
-    def read(text: Path) -> Document:
-        return pipeline().read(text, force=True)  # only its words are needed
-
     found = work.apart_from(work.find_work(files, leave_out=output), output)
-    merged = work.merge_work(found, read, Lemmas(pipeline), settings)
+    merged = work.merge_work(found, pipeline, Lemmas(pipeline), settings)
     with outputs.staged(output, "merge", force, spent=work.keep_decisions(merged, output)) as stage:
         made = results.results_of(merged)
         results.write(made, stage)

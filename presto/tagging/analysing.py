@@ -9,12 +9,13 @@ from presto import tagset
 from presto.analyses import Analyses
 from presto.columns import Array, Growing, one_of_each
 from presto.fields import Analysis
-from presto.tagging.choice import GUESS, Chooser
+from presto.tagging.choice import Chooser
 from presto.tagging.draft import NO_PROPOSAL, Draft, Proposal, Proposals
 from presto.tagging.lemmas import Lemmatiser
 from presto.tagging.model import Model
 from presto.tagging.types import KnownTypes
 from presto.tagging.universal import as_universal
+from presto.tagging.weighing import GUESS
 
 _UD_LABELS = 1 << 8  # more than a UD head has
 

@@ -1,86 +1,97 @@
-"""The stage that chooses each token's entry in the lexicon: by its tag, frequency, rule cost and morphology."""
+"""The stage that chooses each token's entry in the lexicon, by learnt weights for the evidence of `weighing`."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from presto import resources, tagset
+from presto import tagset
 from presto.columns import Array, Growing, one_of_each, spread
-from presto.lexicon.lookup import COST_WEIGHT
+from presto.tagging import evidence
 from presto.tagging.draft import Draft, Proposals
+from presto.tagging.evidence import Evidence
 from presto.tagging.features import morph_table
 from presto.tagging.types import KnownTypes
+from presto.tagging.weighing import NEVER, Choices, Weigher
 
-GUESS = -1  # in place of a candidate
-
-# An option's prior is its weighted log frequency, less its rules' cost, less a loss for a tag that is not the same.
-FREQUENCY_WEIGHT, RULE_WEIGHT = 0.6, 1.8
-KINDRED_LOSS, OTHER_LOSS, _NEVER = 5.0, 10.0, 1000.0
-GUESS_PRIOR = -12.0
-RIVAL_MARGIN = 6.0  # an entry further behind the best cannot win on its morphology
-MORPHOLOGY_WEIGHT = 0.5
+WEIGHED_MARGIN = 11.0  # a row further behind by frequency, cost and tag alone is given up
+RIVAL_MARGIN = 6.0  # an entry further behind the best cannot win on its context
 
 
-def tag_losses() -> Array:
-    """For each category of a token, and each of an entry. Names and foreign words take no other entry."""
-    place = tagset.CATTEX.index
-    table = np.full((len(tagset.CATTEX),) * 2, OTHER_LOSS, np.float32)
-    for group in resources.groups("kindred_tags"):
-        tags = list(map(place, group))
-        table[np.ix_(tags, tags)] = KINDRED_LOSS
-    table[[place("NOMpro"), place("ETR")]] = _NEVER
-    table[:, place("NOMpro")] = _NEVER
-    np.fill_diagonal(table, 0)
-    return table
-
-
-def _best_of_each(scores: Array, counts: Array) -> Array:
+def best_of_each(scores: Array, counts: Array) -> Array:
     """Where each group of `counts` scores has its first highest."""
     firsts = counts.cumsum() - counts
     winners = (scores == np.maximum.reduceat(scores, firsts).repeat(counts)).nonzero()[0]
     return winners.take(winners.searchsorted(firsts))
 
 
+def _differ(values: Array, counts: Array) -> Array:
+    """For each group of `counts` values, whether they are not all the same."""
+    firsts = counts.cumsum() - counts
+    return np.logical_or.reduceat(values != values.take(firsts).repeat(counts), firsts)
+
+
+class Contest(NamedTuple):
+    """The tokens that have several rivals, and the evidence on each rival."""
+
+    tokens: Array
+    counts: Array
+    rivals: Array
+    morphology: Array
+    of_lemmas: Array  # the rivals of those tokens whose lemma is in doubt, as places among all
+    slots: Array  # for these
+
+
 class Chooser:
     """An option is a type with a category and one of its candidates, or GUESS.
 
     The options of one type and category are rivals, and are numbered in a row. They are worked out once, so that
-    only their morphology is weighed for each token. `features` are those that `Draft.morphology` tells of.
+    only their context is weighed for each token. `features` are those that `Draft.morphology` tells of.
     """
 
-    def __init__(self, types: KnownTypes, proposals: Proposals, features: Sequence[str]) -> None:
-        self._types, self._proposals, self._losses = types, proposals, tag_losses()
-        # A rule's cost counts for more where morphology can answer it: alone, it would read dist as dît.
-        self._rule_weight = RULE_WEIGHT if features else FREQUENCY_WEIGHT * COST_WEIGHT
+    def __init__(self, types: KnownTypes, proposals: Proposals, learnt: Evidence, features: Sequence[str]) -> None:
+        self._types, self._proposals, self._learnt = types, proposals, learnt
+        self.weigher = Weigher(types, learnt)
         self._features_of_inflection = morph_table(types.analyser.lexicon.inflections, features)
         # The first rival: for each type and category, or else for a type and a proposal that has a lemma.
         self._first = Growing(np.int32, len(tagset.CATTEX), room=1 << 18)
         self._first_with_lemma: dict[tuple[int, int], int] = {}
-        self.type, self.candidate = Growing(np.int32), Growing(np.int64)
-        self._rivals, self._inflection, self._prior = Growing(np.int64), Growing(np.int64), Growing(np.float32)
-        for column in (self.type, self.candidate, self._rivals, self._inflection, self._prior):
+        self.type, self.candidate, self.prior = Growing(np.int32), Growing(np.int64), Growing(np.float32)
+        self._rivals, self._inflection, self._lemmas_differ = Growing(np.int64), Growing(np.int64), Growing(bool)
+        for column in (self.type, self.candidate, self.prior, self._rivals, self._inflection, self._lemmas_differ):
             column.pad(1, 0)  # so that option 0 can mean "not worked out yet"
 
     def __call__(self, draft: Draft) -> None:
-        options = self._first_rivals_with_lemmas(draft) if self._proposals.have_lemmas else self._first_rivals(draft)
-        counts = self._rivals.array.take(options)
-        if len(tokens := (counts > 1).nonzero()[0]):
-            counts = counts.take(tokens)
-            rivals = spread(options.take(tokens).astype(np.intp), counts)
-            scores = self._prior.array.take(rivals)
-            if draft.morphology:
-                features = self._features_of_inflection.take(self._inflection.array.take(rivals), 0)
-                odds = draft.morphology(tokens).repeat(counts, 0)
-                scores = MORPHOLOGY_WEIGHT * np.einsum("ij,ij->i", features, odds) + scores
-            options[tokens] = rivals.take(_best_of_each(scores, counts))
-        draft.options = options
+        draft.options = self.first_rivals(draft)
+        if contest := self.contest(draft):
+            scores = self.prior.take(contest.rivals) + self._learnt.slopes[2] * contest.morphology
+            scores[contest.of_lemmas] += evidence.weight(self._learnt.choice, contest.slots)
+            draft.options[contest.tokens] = contest.rivals.take(best_of_each(scores, contest.counts))
 
-    def _first_rivals(self, draft: Draft) -> Array:
+    def contest(self, draft: Draft) -> Contest | None:
+        """While the draft's options are each token's first rival."""
+        counts = self._rivals.take(draft.options)
+        if not len(tokens := (counts > 1).nonzero()[0]):
+            return None
+        counts, firsts = counts.take(tokens), draft.options.take(tokens)
+        rivals = spread(firsts.astype(np.intp), counts)
+        morphology = np.zeros(len(rivals), np.float32)
+        if draft.morphology:
+            features = self._features_of_inflection.take(self._inflection.take(rivals), 0)
+            morphology = np.einsum("ij,ij->i", features, draft.morphology(tokens).repeat(counts, 0))
+        in_doubt = self._lemmas_differ.take(firsts)
+        of_lemmas = in_doubt.repeat(counts).nonzero()[0]
+        text = draft.types, self._proposals.categories.take(draft.proposals), draft.document.sentences
+        candidates = self.candidate.take(rivals.take(of_lemmas))
+        slots = self.weigher.of_context(*text, tokens[in_doubt], counts[in_doubt], candidates)
+        return Contest(tokens, counts, rivals, morphology, of_lemmas, slots)
+
+    def first_rivals(self, draft: Draft) -> Array:
+        if self._proposals.have_lemmas:
+            return self._first_rivals_with_lemmas(draft)
         self._first.pad(len(self._types), 0)
-        table = self._first.array.reshape(-1)
-        cells = draft.types.astype(np.intp) * len(tagset.CATTEX) + self._proposals.categories.array.take(
-            draft.proposals
-        )
+        table, categories = self._first.array.reshape(-1), self._proposals.categories.take(draft.proposals)
+        cells = draft.types.astype(np.intp) * len(tagset.CATTEX) + categories
         options = table.take(cells)
         if len(tokens := (options == 0).nonzero()[0]):
             empty = cells.take(tokens)
@@ -94,45 +105,40 @@ class Chooser:
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._first_with_lemma]:
             types, proposals = np.array(new).T
             lemmas = [self._proposals.rows[number].lemma for number in proposals.tolist()]
-            firsts = self._add(types, self._proposals.categories.array.take(proposals), lemmas)
+            firsts = self._add(types, self._proposals.categories.take(proposals), lemmas)
             self._first_with_lemma.update(zip(new, firsts.tolist(), strict=True))
         return np.fromiter(map(self._first_with_lemma.__getitem__, pairs), np.int32, len(pairs))
 
+    def hopeful(self, types: Array, categories: Array, lemmas: Sequence[str] = ()) -> tuple[Choices, Array]:
+        """The rows that are worth weighing, with their scores by frequency, cost and tag."""
+        rows, (frequency, cost, _) = self.weigher.rows(types, categories), self._learnt.slopes
+        prior = frequency * rows.weight + cost * rows.cost - rows.loss
+        if lemmas:
+            entries = map(self._types.analyser.lexicon.lemma_and_tag, rows.entry.tolist())
+            others = [lemmas[at] not in ("", lemma) for at, (lemma, _) in zip(rows.pair.tolist(), entries, strict=True)]
+            prior[np.array(others) & (rows.candidate >= 0)] = -NEVER
+        counts = np.bincount(rows.pair)
+        kept = (prior >= prior.take(best_of_each(prior, counts)).repeat(counts) - WEIGHED_MARGIN).nonzero()[0]
+        return rows.take(kept), prior.take(kept)
+
     def _add(self, types: Array, categories: Array, lemmas: Sequence[str] = ()) -> Array:
         """Works out the rivals for each type with its category and its lemma, if any. Gives the first of each."""
-        known, analyser = self._types, self._types.analyser
-        # A row for each candidate of each pair, then one for the guess.
-        starts = known.starts.array.take(types)
-        counts = known.starts.array.take(types + 1) - starts + 1
-        pair, candidate = np.arange(len(types)).repeat(counts), spread(starts, counts)
-        candidate[counts.cumsum() - 1] = GUESS
-        real = (candidate != GUESS).nonzero()[0]
-        found = candidate.take(real)
-        entries = known.entry.array.take(found)
+        lexicon, (rows, prior) = self._types.analyser.lexicon, self.hopeful(types, categories, lemmas)
+        counts, lemma = np.bincount(rows.pair), np.where(rows.candidate < 0, -1, lexicon.lemma.take(rows.entry))
+        weighed = _differ(lemma, counts).repeat(counts).nonzero()[0]
+        prior[weighed] += evidence.weight(self._learnt.choice, self.weigher.of_spelling(rows.take(weighed)))
 
-        inflection = np.zeros(len(pair), np.int64)
-        inflection[real] = analyser.lexicon.inflection.take(entries)
-        loss = self._losses[categories.take(pair.take(real)), analyser.tag.take(inflection.take(real))]
-        if lemmas:
-            rows = zip(pair.take(real).tolist(), map(analyser.lexicon.lemma_and_tag, entries.tolist()), strict=True)
-            loss[np.array([lemmas[at] not in ("", lemma) for at, (lemma, _) in rows], bool)] = _NEVER
-        cost = known.cost.array.take(found)
-        frequency = known.score.array.take(found) + COST_WEIGHT * cost
-        prior = np.full(len(pair), GUESS_PRIOR, np.float32)
-        prior[real] = FREQUENCY_WEIGHT * frequency - self._rule_weight * cost - loss
-
-        # Only entries with the very tag compete on morphology; otherwise the best row stands alone.
-        best = _best_of_each(prior, counts)
-        exact = np.zeros(len(pair), bool)
-        exact[real] = loss == 0
+        # Only entries with the very tag compete on their context; otherwise the best row stands alone.
+        best, exact = best_of_each(prior, counts), rows.loss == 0
         kept = exact & exact.take(best).repeat(counts) & (prior >= prior.take(best).repeat(counts) - RIVAL_MARGIN)
         kept[best] = True
-        pair = pair[kept]
-        rivals = np.bincount(pair, minlength=len(types))
+        pair = rows.pair[kept]
+        rivals = np.bincount(pair)
         firsts = rivals.cumsum() - rivals + len(self.type)
-        self.type.append(types.take(pair))
-        self.candidate.append(candidate[kept])
+        self.type.append(rows.type[kept])
+        self.candidate.append(rows.candidate[kept])
+        self.prior.append(prior[kept])
         self._rivals.append(rivals.take(pair))
-        self._inflection.append(inflection[kept])
-        self._prior.append(prior[kept])
+        self._inflection.append(lexicon.inflection.take(rows.entry[kept]))
+        self._lemmas_differ.append(_differ(lemma[kept], rivals).take(pair))
         return firsts

@@ -7,7 +7,8 @@ import numpy as np
 
 from presto import tagset
 from presto.columns import Column
-from presto.document import FOREIGN
+from presto.document import FOREIGN, NAMED
+from presto.lexicon.numerals import CARDINAL, ORDINAL
 from presto.tagging import corrections
 from presto.tagging.draft import NO_PROPOSAL, Draft, Proposals
 from presto.tagging.scoring import Scorer
@@ -16,6 +17,7 @@ from presto.tokenizer import word_lists
 
 _IS_PUNCTUATION = np.array([pos.startswith("PON") for pos in tagset.CATTEX])
 _FOREIGN = "ETR"
+_NUMERAL_TAGS = {CARDINAL: ("ADJcar", "DETcar", "PROcar", "ADJord", "PROord"), ORDINAL: ("ADJord", "PROord")}
 # A clause may be Latin if it has this many foreign words, and one in so many of its tokens. A longer clause than
 # the last figure is a text without punctuation, not a quotation.
 _FEWEST_FOREIGN, _ONE_FOREIGN_IN, _LONGEST_CLAUSE = 2, 3, 200
@@ -31,10 +33,20 @@ def apply_tag_rules(rules: Sequence[corrections.TagRule], scorer: Scorer, propos
 
 def tell_marks_from_words(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
     """The corpora lack many marks, such as quotes and dashes, so the network can take one for a word."""
-    signs = types.sign.array.take(draft.types)
+    signs = types.sign.take(draft.types)
     as_punctuation = _IS_PUNCTUATION.take(proposals.categories.array).take(draft.proposals)
     mistaken = ((signs > 0) != as_punctuation).nonzero()[0]
     draft.proposals[mistaken] = np.array([proposals.of_category[pos] for pos in SIGN_TAGS]).take(signs.take(mistaken))
+
+
+def tell_numerals(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
+    """The corpora have few Roman numerals, and some of those as names."""
+    kinds = types.roman.take(draft.types)
+    tokens = kinds.nonzero()[0]
+    categories = proposals.categories.take(draft.proposals.take(tokens))
+    for kind, tags in _NUMERAL_TAGS.items():
+        mistaken = (kinds.take(tokens) == kind) & ~np.isin(categories, list(map(tagset.CATTEX.index, tags)))
+        draft.impose(tokens[mistaken], proposals.of_category[tags[0]])
 
 
 def complete_latin(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
@@ -42,7 +54,7 @@ def complete_latin(types: KnownTypes, proposals: Proposals, draft: Draft) -> Non
     foreign = draft.proposals == proposals.of_category[_FOREIGN]
     if np.count_nonzero(foreign) < _FEWEST_FOREIGN:
         return
-    opens_clause = types.sign.array.take(draft.types) > 0
+    opens_clause = types.sign.take(draft.types) > 0
     opens_clause[draft.document.sentences[:-1]] = True
     starts = opens_clause.nonzero()[0]
     counts, sizes = np.add.reduceat(foreign, starts, dtype=np.int32), np.diff(starts, append=len(foreign))
@@ -53,6 +65,10 @@ def complete_latin(types: KnownTypes, proposals: Proposals, draft: Draft) -> Non
         words = [token for token, form in others.items() if form.isalpha()]
         if all(latin.fullmatch(others[token]) for token in words):
             draft.proposals[words] = proposals.of_category[_FOREIGN]
+
+
+def impose_marked_names(proposals: Proposals, draft: Draft) -> None:
+    draft.impose((draft.document.flags & NAMED).nonzero()[0], proposals.of_category["NOMpro"])
 
 
 def impose_patches(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
@@ -68,6 +84,6 @@ def impose_patches(types: KnownTypes, proposals: Proposals, draft: Draft) -> Non
 def impose_foreign_markup(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
     """Figures and punctuation are the same in any language."""
     marked = (draft.document.flags & FOREIGN).nonzero()[0]
-    marked = marked[types.sign.array.take(draft.types.take(marked)) == 0]
+    marked = marked[types.sign.take(draft.types.take(marked)) == 0]
     is_figure = np.array([types.forms[number].isdigit() for number in draft.types.take(marked).tolist()], bool)
     draft.impose(marked[~is_figure], proposals.of_category[_FOREIGN])

@@ -79,5 +79,5 @@ class Draft:
             self.ud_labels[tokens] = NO_PROPOSAL
 
 
-# A stage fills its own part of the draft or, once that has its analyses, its own fields of the draft's document.
+# A stage fills its own part of the draft, and the last one gives the document its analyses.
 Stage = Callable[[Draft], None]

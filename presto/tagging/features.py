@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from presto.columns import Array
-from presto.lexicon.lookup import NUMERAL, Analyser, Candidates
-from presto.lexicon.store import hashes
+from presto.lexicon.lookup import Analyser, Candidates
+from presto.lexicon.numerals import NUMERAL
 from presto.tagging.inventory import Inventory
 from presto.tokenizer import code_points, is_word
 
@@ -57,13 +57,13 @@ def morph_table(inflections: Sequence[tuple[str, str]], features: Sequence[str])
     return np.array(rows, np.float32)
 
 
-def shape(form: str, folded: str) -> int:
+def shape(form: str, folded: str, roman: int) -> int:
     """1 for a mark. For a word: its case, then its hyphens, whether it is a numeral, and whether it is Greek."""
     if not is_word(form):
         return 1
     case = 0 if form.islower() else 2 if form.isupper() and len(form) > 1 else 1
     kind = 0 if folded.isalpha() else 1 if folded[0] == "-" else 2 if "-" in folded else 3
-    is_numeral, is_past_latin = NUMERAL.fullmatch(folded) is not None, folded > "ɐ"
+    is_numeral, is_past_latin = bool(roman or NUMERAL.fullmatch(folded)), "ɐ" < folded < "ꝑ"
     return 2 + case + 3 * kind + 12 * is_numeral + 24 * is_past_latin
 
 
@@ -103,7 +103,7 @@ class Describer:
         # A patch may use a tag that is newer than the network, to which it is then the commonest.
         categories = {pos: number for number, pos in enumerate(inventory.categories)}
         self._category = np.array([categories.get(pos, 0) for pos, _ in inflections])
-        self._hashes = hashes(map(" ".join, inflections)).astype(np.uint64)
+        self._hashes = analyser.lexicon.inflection_hashes.astype(np.uint64)
         # A bit for each feature of a finite verb, then one for each feature of any other word.
         count = len(inventory.features)
         bits = (
@@ -116,7 +116,9 @@ class Describer:
         keys = np.zeros((len(forms), len(SLOTS)), np.uint64)
         offers = np.zeros((len(forms), self.inventory.offers), np.uint8)
         _fill_spelling(keys, folded)
-        keys[:, _SLOT["shape"]] = np.fromiter(map(shape, forms, folded), np.int64, len(forms))
+        keys[:, _SLOT["shape"]] = np.fromiter(map(shape, forms, folded, found.roman.tolist()), np.int64, len(forms))
+        if self.inventory.tells_bare:
+            offers[:, -1] = LEVELS * found.bare
         if len(found.entry):
             offered = self._offered(found)
             self._fill_offers(offers, found, offered)
@@ -136,7 +138,8 @@ class Describer:
         likely_bits = self._feature_bits.take(offered.inflection) * (offered.level > 1)
         bits = np.bitwise_or.reduceat(likely_bits, offered.best).astype("<u8")
         features = np.unpackbits(bits.view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
-        offers[offered.words, categories:] = features[:, : width - categories] * FEATURE_LEVEL
+        count = 2 * len(self.inventory.features)
+        offers[offered.words, categories : categories + count] = features[:, :count] * FEATURE_LEVEL
 
     def _fill_candidates(self, keys: Array, found: Candidates, offered: _Offered) -> None:
         lexicon, (words, best, inflection, category, level) = self.analyser.lexicon, offered

@@ -9,15 +9,14 @@ from presto.analyses import Given
 from presto.columns import Column
 from presto.document import CORRECTED, Document
 from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared, names_of
-from presto.tagging.draft import Draft
 
 _SHARED = names_of(lambda field: field.correctable and is_shared(field))
 _OWN = names_of(lambda field: field.correctable and not is_shared(field))
 _UNIVERSAL = "universal"  # in place of a tagset: the UD counterpart, which cannot hold any other tag
 
 
-def respect_people(draft: Draft) -> None:
-    _overrule_analyses(draft.document, draft.document.given)
+def respect_people(document: Document) -> None:
+    _overrule_analyses(document, document.given)
 
 
 def overrule(document: Document, given: Mapping[int, Sequence[Given]]) -> None:

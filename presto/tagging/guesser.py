@@ -1,11 +1,14 @@
 """Lemmas for words that the lexicon lacks: by the ending, then by edit distance to a known lemma."""
 
+import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from presto.lexicon.alphabet import encode
+import numpy as np
+
+from presto.lexicon.alphabet import SYMBOLS, codes_of, encode
 from presto.lexicon.engine import Engine
 from presto.lexicon.rules import Rule
 from presto.lexicon.store import Entry
@@ -13,6 +16,8 @@ from presto.resources import listed
 
 OPEN_CLASSES = listed("open_classes")
 _LONGEST_ENDING = 7
+# No lemma is made up with fewer letters, or with three in a row that fewer than one lemma in so many has.
+_SHORTEST, _POSSIBLE = 4, 35_000
 _SHORTEST_NEAR = 8  # shorter lemmas that differ by a letter are usually different words
 
 Deinflection = tuple[int, str, str]  # letters to cut, letters to add, and the form's morphology
@@ -58,6 +63,25 @@ class Guesser:
     def _engine(self) -> Engine:
         return Engine(self._rules)
 
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        """How often the lemmas have each three letters in a row, the edges of a word among them."""
+        codes = codes_of("\n".join(["", *self._lemmas, ""]).lower()).astype(np.int32)
+        counts = np.bincount(codes[:-2] << 12 | codes[1:-1] << 6 | codes[2:])
+        keys = counts.nonzero()[0].tolist()
+        return {SYMBOLS[key >> 12] + SYMBOLS[key >> 6 & 63] + SYMBOLS[key & 63]: int(counts[key]) for key in keys}
+
+    def _trigrams(self, word: str) -> list[int]:
+        edged = f"\n{word}\n"
+        return [self._counts.get(edged[at : at + 3], 0) for at in range(len(word))]
+
+    def _likelihood(self, word: str) -> float:
+        return sum(map(math.log1p, self._trigrams(word)))
+
+    def _is_consonant(self, word: str, changed: str) -> bool:
+        """The u of Verneuil and the i of Niort are not."""
+        return word.count("euil") == changed.count("euil") and self._likelihood(changed) > self._likelihood(word)
+
     def modernise(self, folded: Sequence[str], tags: Sequence[str]) -> list[str]:
         """Applies, from left to right, the rules that hold for most words."""
         words, done = list(folded), [0] * len(folded)
@@ -73,14 +97,17 @@ class Guesser:
             suits = rule.use == "mostly" if tags[word] == "NOMpro" else tags[word].startswith(rule.categories or "")
             if suits and place >= done[word]:
                 at = place + len(words[word]) - len(folded[word])
-                words[word] = words[word][:at] + modern + words[word][at + len(old) :]
-                done[word] = place + len(old)
+                changed = words[word][:at] + modern + words[word][at + len(old) :]
+                if old not in ("u", "i") or self._is_consonant(words[word], changed):
+                    words[word], done[word] = changed, place + len(old)
         return words
 
     def lemma(self, modern: str, pos: str) -> tuple[str, str]:
         """The lemma and the morphology of a modernised form."""
         cut, added, morph = _change(self.endings.get(pos, {}), modern[1:])
         lemma = modern[: len(modern) - cut] + added
+        if lemma != modern and (len(lemma) < _SHORTEST or min(self._trigrams(lemma)) < len(self._lemmas) // _POSSIBLE):
+            return modern, ""
         return (self._nearest(lemma) if len(lemma) >= _SHORTEST_NEAR else lemma), morph
 
     def _nearest(self, lemma: str) -> str:

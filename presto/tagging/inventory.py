@@ -8,11 +8,15 @@ from presto import tagset
 class Inventory(NamedTuple):
     categories: tuple[str, ...]  # CATTEX tags
     features: tuple[str, ...]  # of morphology
+    tells_bare: bool = False  # whether the network has learnt texts without accents, and names without capitals
 
     @property
     def offers(self) -> int:
-        """The number of things that the lexicon can offer: tags, then features of verbs, then of other words."""
-        return len(self.categories) + 2 * len(self.features)
+        """The number of things that the lexicon can offer: tags, then features of verbs, then of other words.
+
+        With `tells_bare`, a last one says that the text has no accents.
+        """
+        return len(self.categories) + 2 * len(self.features) + self.tells_bare
 
 
 def _words(listed: str) -> tuple[str, ...]:
@@ -20,7 +24,7 @@ def _words(listed: str) -> tuple[str, ...]:
 
 
 # For new networks. One that has been trained keeps its own, whatever becomes of lexicons/tagsets.tsv.
-CURRENT = Inventory(tuple(tagset.CATTEX), tuple(tagset.MORPH_FEATURES))
+CURRENT = Inventory(tuple(tagset.CATTEX), tuple(tagset.MORPH_FEATURES), tells_bare=True)
 # Models of format 1 do not store theirs.
 FORMAT_1 = Inventory(
     _words(

@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from presto.columns import Array
-from presto.lexicon.lookup import NUMERAL, Analyser
+from presto.lexicon import numerals
+from presto.lexicon.lookup import Analyser
+from presto.lexicon.numerals import NUMERAL
 from presto.resources import listed
 from presto.tagging.guesser import OPEN_CLASSES, Guesser
 from presto.tagging.model import Model
@@ -85,13 +87,14 @@ class Lemmatiser:
     def guessed(self, forms: Sequence[str], folded: Sequence[str], tags: Sequence[str]) -> Lemmatised:
         """For forms that the lexicon does not have with their tag."""
         rows = []
-        for form, key, tag, modern in zip(forms, folded, tags, self._guesser.modernise(folded, tags), strict=True):
+        moderns, romans = self._guesser.modernise(folded, tags), numerals.roman(forms, folded).tolist()
+        for form, key, tag, modern, is_roman in zip(forms, folded, tags, moderns, romans, strict=True):
             if not is_word(form):
                 sign = "…" if form.startswith("...") else form
                 rows.append((sign, "", sign, "lexicon"))
             elif tag == "ETR":
                 rows.append((key, "", form.lower(), "foreign"))
-            elif (tag in _NUMBERS or not key.isalpha()) and NUMERAL.fullmatch(key):
+            elif is_roman or ((tag in _NUMBERS or not key.isalpha()) and NUMERAL.fullmatch(key)):
                 rows.append((form, "", form.lower(), "rule"))
             elif tag == "NOMpro":
                 name = recased(modern, form.title() if form.isupper() or form.islower() else form)

@@ -17,13 +17,14 @@ from presto.files import SHIPPED_MODEL, read_bytes, read_text, write_text
 from presto.lexicon.store import Lexicon
 from presto.outputs import checksum, is_unchanged, whole_folder
 from presto.tagging import corrections
+from presto.tagging.evidence import Evidence
 from presto.tagging.guesser import Endings
 from presto.tagging.inventory import FORMAT_1, Inventory
 from presto.tagging.manifest import MANIFEST
 from presto.tagging.network import Network
 
-FORMAT = 2
-TREETAGGER = "treetagger.par"
+FORMAT = 3
+TREETAGGER, EVIDENCE = "treetagger.par", "evidence.safetensors"
 
 
 class Label(NamedTuple):
@@ -46,6 +47,7 @@ class Model:
     lexicon: Lexicon
     network: Network | None  # None when TreeTagger does the tagging
     endings: Endings
+    evidence: Evidence
     lemmas: Overrides = field(default_factory=dict)
     norms: Overrides = field(default_factory=dict)
     phrases: dict[str, str] = field(default_factory=dict)  # words in a row, and their modern spelling together
@@ -68,6 +70,7 @@ class Model:
 
     def write(self, folder: Path) -> None:
         self.lexicon.save(folder / "lexicon.safetensors")
+        self.evidence.save(folder / EVIDENCE)
         if self.network:
             self.network.save(folder / "weights.safetensors")
         if self.treetagger:
@@ -104,7 +107,16 @@ def model_path(model: str | Path) -> Path:
 
 
 def _inventory(version: int, tables: dict[str, Any]) -> Inventory:
-    return FORMAT_1 if version == 1 else Inventory(tuple(tables["categories"]), tuple(tables["features"]))
+    if version == 1:
+        return FORMAT_1
+    return Inventory(tuple(tables["categories"]), tuple(tables["features"]), version > 2 and tables["tells_bare"])
+
+
+def _evidence(version: int, folder: Path) -> Evidence:
+    """The shipped weights divide words with any lexicon, but choose among the entries of their own."""
+    if version > 2:
+        return Evidence.open(folder / EVIDENCE)
+    return Evidence.untaught(Evidence.open(SHIPPED_MODEL / EVIDENCE).division)
 
 
 def open_model(model: str | Path) -> Model:
@@ -127,6 +139,7 @@ def open_model(model: str | Path) -> Model:
             Lexicon.open(folder / "lexicon.safetensors"),
             Network.open(folder / "weights.safetensors", _inventory(version, tables)) if embedded else None,
             tables["endings"],
+            _evidence(version, folder),
             {(form, pos, ours): theirs for form, pos, ours, theirs in tables["lemmas"]},
             {(form, pos, ours): theirs for form, pos, ours, theirs in tables["norms"]},
             tables["phrases"],

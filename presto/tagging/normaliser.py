@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
+from presto.boundaries import Boundaries, places
 from presto.document import Document
 from presto.fields import Analysis
-from presto.formats.plain import without_controls
+from presto.formats.plain import divided, without_controls
+from presto.formats.words import Words
 from presto.resources import listed
 from presto.tagging.lemmas import recased
-from presto.tokenizer import tokenize
+from presto.tokenizer import Tokens
 
 _SUBJECTS = set(listed("subject_pronouns"))
 _OBJECTS = set(listed("pronouns_after_imperative"))
@@ -23,9 +23,14 @@ class Spaced(NamedTuple):
     analyses: list[Analysis]
 
 
-def analysed(text: str, tag: Callable[[Document], Document]) -> Spaced:
-    tokens = tokenize(without_controls(text))
-    document = tag(Document("", tokens.forms, tokens.sentences, np.zeros(len(tokens.forms), np.uint8)))
+def analysed(text: str, words: Words, tag: Callable[[Document], Document]) -> Spaced:
+    def within_lines(tokens: Tokens) -> Boundaries:
+        found, starts = words.divide(tokens), places(tokens.forms)
+        first_of_lines = starts[tokens.starts.searchsorted([each.end() for each in re.finditer("\n", text)])]
+        return {place: found[place] for place in found.keys() - set(first_of_lines.tolist())}
+
+    document, tokens = divided(without_controls(text), words._replace(divide=within_lines))
+    tag(document)
     bounds = zip([0, *tokens.ends.tolist()], [*tokens.starts.tolist(), len(text)], strict=True)
     return Spaced([text[start:end] for start, end in bounds], list(document))
 
@@ -49,9 +54,9 @@ def _is_enclitic(words: Sequence[str], analyses: Sequence[Analysis], place: int)
     return agreement <= set(verb.morph.split("|"))
 
 
-def normalise(text: str, tag: Callable[[Document], Document], phrases: Mapping[str, str]) -> str:
+def normalise(text: str, known: Words, tag: Callable[[Document], Document], phrases: Mapping[str, str]) -> str:
     """`tag` gives CATTEX tags. Spaces, line ends and punctuation stay, but apostrophes all become ’."""
-    gaps, analyses = analysed(text, tag)
+    gaps, analyses = analysed(text, known, tag)
     norms = [analysis.norm for analysis in analyses]
     words = [norm.lower() for norm in norms]
     joined = False
@@ -64,8 +69,8 @@ def normalise(text: str, tag: Callable[[Document], Document], phrases: Mapping[s
                 "",
                 "",
             )
-        elif not gaps[place] and analyses[place - 1].form[-1] in "'’" and words[place - 1][-1].isalpha():
-            gaps[place] = " " * words[place][0].isalpha()  # ell'a is elle a
+        elif not gaps[place] and words[place - 1][-1].isalpha():
+            gaps[place] = " " * words[place][0].isalpha()  # ell'a is elle a, and tresbon très bon
         elif gaps[place] == " " and _is_enclitic(words, analyses, place):
             euphonic = words[place - 1][-1] in "aec" and words[place][0] in "ieo" and words[place] != "en"
             gaps[place] = "-t-" if euphonic else "-"

@@ -1,8 +1,9 @@
 """The first stage, which gives each token a proposal: by the network, or by TreeTagger."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from presto.tagging.features import Describer
 from presto.tagging.model import Label
 from presto.tagging.network import MAIN, MARGIN, UNIVERSAL, Network
 from presto.tagging.types import SIGN_TAGS, KnownTypes, with_boundaries
+
+if TYPE_CHECKING:
+    from presto.tagging.treetagger import TreeTagger
 
 
 class NetworkScorer:
@@ -55,15 +59,20 @@ class TreeTaggerScorer:
     piece: int | None = None  # the program is started for each piece, so a document is not cut
 
     def __init__(self, parameters: Path, labels: Sequence[Label], types: KnownTypes, proposals: Proposals) -> None:
-        from presto.tagging.treetagger import TreeTagger
-
-        self._program, self._types, self._proposals = TreeTagger(parameters), types, proposals
+        self._parameters, self._types, self._proposals = parameters, types, proposals
         self._categories: dict[str, list[str]] = {}
         for row in proposals.rows:
             self._categories.setdefault(row.tag, []).append(row.category)
         # What a tag stood for in the model's own gold comes before what it could stand for.
         self._categories |= {tag: [row.category for row in labels if row.tag == tag] for tag, _ in labels}
         self._known: dict[tuple[int, str, str], int] = {}
+
+    @cached_property
+    def _program(self) -> "TreeTagger":
+        """Not before it is needed: a file can be read without it."""
+        from presto.tagging.treetagger import TreeTagger
+
+        return TreeTagger(self._parameters)
 
     def __call__(self, draft: Draft) -> None:
         answers = zip(draft.types.tolist(), self._program.analyse(draft.document), strict=True)

@@ -46,8 +46,6 @@ def _targets(tokens: Stream, gold: Document, model: Model, vocabulary: TrainingT
     names = {label: " ".join(label) for label in model.labels}
 
     def allowed(row: Analysis) -> list[str]:
-        if row.form not in vocabulary.index:
-            return []
         right, offered = vocabulary.tags_by_lemma(row)
         tags = linking.cattex_sources(row, offered) if gold.tagset != model.tagset else [row.pos]
         found = [label for label in model.labels if label.tag in tags]

@@ -36,6 +36,9 @@ def one_gold(golds: Sequence[Document]) -> tuple[Document, str]:
     """All the gold, and the case that it gives its lemmas. Capitals are undone, to match the lexicon."""
     # Of the analyses alone, in a table of their own: that of a split also has the sentences that are held out.
     gold = Document.from_analyses((rows for each in golds for rows in each.by_sentence()), gold_tagset(golds))
+    # A glued form is never tagged as one word, so there is nothing to learn from it.
+    name = gold.tagset
+    gold = gold.with_each(lambda row: Analysis(row.form, "", "") if tagset.words_of_tag(row.pos, name)[1:] else row)
     if not any(row.pos for row in gold.analyses.rows):
         raise PrestoError("the gold has no tagged token to train on")
     if (case := _lemma_case(gold)) == "upper":

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from rapidfuzz.distance import Levenshtein
+
 from presto import tagset
 from presto.document import Document
 from presto.lexicon.pairs import aligned
@@ -21,8 +23,11 @@ def _majority(votes: Counter[str], at_least: float) -> str | None:
     return answer if count >= at_least and count > 0.6 * votes.total() else None
 
 
-def lemmas(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int, base: Overrides) -> Overrides:
-    """Each corpus comes with the weight of its tokens; a lemma needs `at_least` that much to be remembered."""
+def lemmas(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int, base: Overrides | None) -> Overrides:
+    """Each corpus comes with the weight of its tokens; a lemma needs `at_least` that much to be remembered.
+
+    With no `base`, they do not overrule the lexicon: only what takes the place of a guess is kept.
+    """
     pipeline = by_category(model)
     votes: Tallies = defaultdict(Counter)
     guessed = set()
@@ -51,7 +56,17 @@ def lemmas(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int,
                 votes[key][right.lemma] += count * weight
                 if given.origin == "guess":
                     guessed.add(key)
+    if base is None:
+        return {
+            key: answer
+            for key, answer in _settled(votes, guessed, at_least, {}).items()
+            if key in guessed and _is_near(key[0], answer)
+        }
     return _settled(votes, guessed, at_least, base)
+
+
+def _is_near(form: str, lemma: str) -> bool:
+    return form.isalpha() and Levenshtein.normalized_distance(form, lemma.lower()) <= 0.5
 
 
 def _settled(votes: Tallies, guessed: set[tuple[str, str, str]], at_least: int, base: Overrides) -> Overrides:
@@ -77,7 +92,7 @@ def _settled(votes: Tallies, guessed: set[tuple[str, str, str]], at_least: int, 
 def spellings(model: Model, lines: Sequence[tuple[str, str]]) -> tuple[Overrides, dict[str, str]]:
     """From old sentences with their modern spelling: the words that we spell otherwise, and joined phrases."""
     pipeline = by_category(model)
-    gaps, analyses = analysed("\n".join(old for old, _ in lines), pipeline.tag)
+    gaps, analyses = analysed("\n".join(old for old, _ in lines), pipeline.words, pipeline.tag)
     firsts = [0, *(place for place, gap in enumerate(gaps) for _ in range(gap.count("\n"))), len(analyses)]
     folded = pipeline.analyser.fold([analysis.form for analysis in analyses])
     words: Tallies = defaultdict(Counter)

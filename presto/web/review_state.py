@@ -16,12 +16,13 @@ from flask import abort, current_app
 from presto import tagset
 from presto.columns import Array, Column
 from presto.document import CORRECTED, Document
-from presto.errors import PrestoError
+from presto.errors import InputError, PrestoError
 from presto.fields import FIELDS
 from presto.formats.token_table import ASKED
 from presto.gold import reviews, work
 from presto.gold.anchors import AnchoredText
 from presto.gold.corrections import Answer
+from presto.gold.dividing import as_it_was_corrected
 from presto.gold.following import Finder
 from presto.gold.merge import Merge, merge_journals
 from presto.gold.open_journal import OpenJournal, journal_path, stamp
@@ -52,7 +53,7 @@ class OpenText:
 
     @cached_property
     def anchored(self) -> AnchoredText:
-        return AnchoredText(self.doc.forms, self.doc.sentences)
+        return AnchoredText.of(self.doc)
 
     @cached_property
     def reviews(self) -> Reviews:
@@ -150,8 +151,15 @@ class ReviewState:
 
     def text(self, name: str) -> OpenText:
         path = self.site.texts.get(name) or abort(404, label("review.no_such", name=name))
-        place = name, self.site.annotations, self.finder
-        return self._remember(path, stamp(path), lambda: OpenText(self._read(name, path), path, *place))
+
+        def opened() -> OpenText:
+            text = OpenText(self._read(name, path), path, name, self.site.annotations, self.finder)
+            with suppress(InputError):  # a damaged journal is reported where it is shown
+                if journals := text.reviews.journals(name):
+                    return replace(text, doc=as_it_was_corrected(text.doc, journals, self.pipeline, force=True))
+            return text
+
+        return self._remember(path, stamp(path), opened)
 
     def tags(self, name: str) -> list[str]:
         own = self.pipeline.tags if name == self.pipeline.tagset else []
@@ -175,9 +183,7 @@ class ReviewState:
         files = [path for path in work.files_in(folder) if not is_decisions(path)]
 
         def merge() -> tuple[Merge, OpenJournal]:
-            merged = work.merge_work(
-                work.find_work(files), lambda _: abort(404), self.lemmas, MergeSettings(check=False)
-            )
+            merged = work.merge_work(work.find_work(files), lambda: abort(404), self.lemmas, MergeSettings(check=False))
             return merged, OpenJournal(folder / DECISIONS, merged.anchored, merged.tagset, None)
 
         merged, opened = self._remember(folder, [(path, stamp(path)) for path in files], merge)

@@ -14,8 +14,10 @@ from presto.formats import tei
 from presto.gold import journal
 from presto.gold.anchors import AnchoredText
 from presto.gold.corrections import Boundary, Correction
+from presto.tokenizer import tokenize
+from presto.web.site import Site
 
-TEXT = "Il dit quil part a uec nous. Et il vient nous suivons"
+TEXT = "Il dit kil part aus si nous. Et il vient nous suivons"
 LEVELS = st.sampled_from(["nothing", "token", "sentence"])
 PIECES = ["quil", "a", " ", " ", ". ", "Il", "&amp;", "<lb/>", "-<lb/>", "<hi>uec</hi>", "<hi>a </hi>", "<w>par ce</w>"]
 PIECES += ["<note>Une note.</note>", "</l><l>", "<g>de la</g>", "<fw>3</fw>", "<name>Ian</name>"]
@@ -48,15 +50,15 @@ def correct(cli, pipeline):
 
 
 def test_boundaries_come_before_tagging_and_neighbours_keep_their_corrections(say, cli):
-    say("anne", "quil", 2, "token")
-    say("anne", "uec", 0, "nothing")
+    say("anne", "kil", 1, "token")
+    say("anne", "si", 0, "nothing")
     say("anne", "Et", 0, "token")
     say("luc", "suivons", 0, "sentence")
     say("luc", "part", lemma="partager", pos="Vvc")
     assert "not applied" not in cli("run").stderr
     sentences = [block.splitlines() for block in Path("results/exports/tsv/a.tsv").read_text("utf-8").split("\n\n")]
     assert [" ".join(row.split("\t")[1] for row in rows) for rows in sentences] == [
-        "lemma il dire que il partager avec nous . et il venir nous",
+        "lemma il dire k il partager aussi nous . et il venir nous",
         "suivre",
         "fin",
     ]
@@ -64,46 +66,89 @@ def test_boundaries_come_before_tagging_and_neighbours_keep_their_corrections(sa
 
 
 def test_a_disputed_boundary_waits_for_the_adjudicator_and_one_can_be_withdrawn(say, correct):
-    say("anne", "uec", 0, "nothing")
-    say("luc", "uec", 0, "sentence")
-    say("luc", "quil", 2, "token")
-    say("luc", "quil", 2, None)
+    say("anne", "si", 0, "nothing")
+    say("luc", "si", 0, "sentence")
+    say("luc", "kil", 1, "token")
+    say("luc", "kil", 1, None)
     rows, said = correct()
-    assert ({"uec", "quil"} <= set(rows), said.count("it waits for the adjudicator")) == (True, 2)
+    assert ({"si", "kil"} <= set(rows), said.count("it waits for the adjudicator")) == (True, 2)
     assert "anne.jsonl:2: a join with the token before for" in said
-    say("decisions", "uec", 0, "nothing")
+    say("decisions", "si", 0, "nothing")
     rows, said = correct()
-    assert (rows["auec"].lemma, said) == ("avec", "")
+    assert (rows["aussi"].lemma, said) == ("aussi", "")
 
 
 def test_rival_splits_of_a_token_are_a_dispute(say, correct):
-    say("anne", "quil", 1, "token")
-    say("luc", "quil", 2, "token")
+    say("anne", "kil", 2, "token")
+    say("luc", "kil", 1, "token")
     rows, said = correct()
-    assert ("quil" in rows, "waits for the adjudicator" in said) == (True, True)
-    say("decisions", "quil", 2, "token")
+    assert ("kil" in rows, "waits for the adjudicator" in said) == (True, True)
+    say("decisions", "kil", 1, "token")
     rows, said = correct()
-    assert ("qu" in rows, said) == (True, "")
+    assert ("k" in rows, said) == (True, "")
 
 
 def test_a_tagged_file_keeps_its_tagset_and_analyses_around_a_new_boundary(say, correct, cli):
     Path("patch.tsv").write_text("action\tform\tlemma\tpos\nset\tvient\tvenue\tNc\n")
     cli("tag", "texts", "--tagset", "ud", "--patch", "patch.tsv", "-o", "ud")
-    say("anne", "quil", 2, "token")
+    say("anne", "kil", 1, "token")
     rows, said = correct("ud")
-    assert ([rows[form][1:3] for form in ("qu", "vient")], said) == ([("que", "SCONJ"), ("venue", "NOUN")], "")
+    assert ([rows[form][1:3] for form in ("il", "vient")], said) == ([("il", "PRON"), ("venue", "NOUN")], "")
 
 
 def test_the_same_journals_fit_the_file_that_they_made_and_its_new_tokens_can_be_corrected(say, correct):
-    say("anne", "quil", 2, "token")
-    say("anne", "uec", 0, "nothing")
+    say("anne", "kil", 1, "token")
+    say("anne", "si", 0, "nothing")
     say("anne", "part", lemma="partager", pos="Vvc")
     correct()
     assert (correct("out", "again")[1], Path("again/a.xml").read_text()) == ("", Path("out/a.xml").read_text())
-    say("luc", "qu", text="out/a.xml", lemma="quoi", pos="Pr")
+    say("luc", "k", text="out/a.xml", lemma="quoi", pos="Pr")
     for texts in ("texts", "out"):
         rows, said = correct(texts, "again")
-        assert (rows["qu"].lemma, rows["part"].lemma, said) == ("quoi", "partager", "")
+        assert (rows["k"].lemma, rows["part"].lemma, said) == ("quoi", "partager", "")
+
+
+OLD = "Il dit quil part a uec lhomme qui nest pas venu, et quil ne reuiendra pas dune semaine. "
+
+
+@pytest.fixture
+def undivided(say):
+    """Notes a correction as an earlier release did, on the tokenizer's tokens."""
+
+    def append(text, token, **values):
+        Path("texts/a.xml").write_text(f"<TEI><text><p>{text}</p></text></TEI>")
+        tokens = tokenize(text)
+        (anchor,) = AnchoredText(tokens.forms, tokens.sentences).anchors([token])
+        path = Path("annotations/texts/a/anne.jsonl")
+        journal.append(path, [Correction(anchor, values, "presto")], Path("texts/a.xml"))
+
+    return append
+
+
+@pytest.mark.parametrize("copies", [1, 5])
+def test_a_form_that_was_corrected_whole_stays_whole_and_its_neighbours_keep_theirs(undivided, cli, pipeline, copies):
+    first = 18 * (copies // 2)  # in the copy in the middle
+    for token, lemma in [(2, "que_il"), (3, "partager"), (5, "uec"), (7, "qui_")]:
+        undivided(OLD * copies, first + token, lemma=lemma, pos="Nc")
+    assert cli("gold", "correct", "texts", "-o", "out").stderr == ""
+    tagged = pipeline.read_tagged("out/a.xml")
+    corrected = {tagged.token_id(at): row[:2] for at, row in enumerate(tagged) if row.origin == "corrected"}
+    assert corrected == {
+        f"presto-{first + 3}": ("quil", "que_il"),
+        f"presto-{first + 4}": ("part", "partager"),
+        f"presto-{first + 6}": ("uec", "uec"),
+        f"presto-{first + 8}": ("qui", "qui_"),
+    }
+    assert tagged.forms.tolist().count("qu") == 2 * copies - 1
+
+
+def test_the_merge_and_the_page_have_that_form_whole_too(undivided, cli, visit):
+    undivided(OLD, 2, lemma="que_il", pos="Cs+Pp")
+    cli("merge", "annotations/texts/a", "-o", "merged")
+    assert "quil\tque_il\tCs+Pp" in Path("merged/merged.tsv").read_text()
+    client = visit(Site({"a": Path("texts/a.xml")}, annotations=Path("annotations")))
+    tokens = client.get("/review/api/tokens", query_string={"name": "a", "annotator": "anne"}).json["tokens"]
+    assert [each["form"] for each in tokens[:7]] == ["Il", "dit", "quil", "part", "auec", "l", "homme"]
 
 
 def test_an_offset_counts_an_accent_with_its_letter(say, correct):
@@ -122,8 +167,8 @@ def test_correcting_a_file_without_checksums_does_not_vouch_for_it(say, correct,
 
 def test_what_cannot_be_applied_is_named(say, correct):
     say("anne", "Fin", 1, "token")
-    say("anne", "quil", 2, "token")
-    say("anne", "quil", lemma="quille", pos="Nc")
+    say("anne", "kil", 1, "token")
+    say("anne", "kil", lemma="quille", pos="Nc")
     say("anne", "part", colour="red")
     say("anne", "vient", morph="NOMB.=s|banane")
     causes = {line.rpartition(": ")[2] for line in correct()[1].splitlines()}
@@ -170,7 +215,7 @@ def test_a_value_is_read_as_the_page_would_have_saved_it(say):
 
 @pytest.mark.parametrize("boundary", [(4, "token"), (-1, "token"), (1, "paragraph"), (2.0, "token"), (None, None)])
 def test_an_impossible_boundary_is_refused_with_its_line(say, boundary):
-    say("anne", "quil", *boundary)
+    say("anne", "kil", *boundary)
     with pytest.raises(InputError, match=r"anne\.jsonl:2: .* no boundary"):
         journal.read(Path("annotations/texts/a/anne.jsonl"))
 
@@ -181,7 +226,7 @@ def test_in_running_text_every_change_is_made_and_no_other(pipeline, tmp_path_fa
 
     def levels(doc):
         starts = boundaries.places(doc.forms)
-        return {place: boundaries.level_at(place, starts, doc.sentences) for place in range(starts[-1])}
+        return dict(enumerate(boundaries.levels_at(range(starts[-1]), starts, doc.sentences)))
 
     divided = pipeline.read(path, boundaries=changes)
     assert levels(divided) == levels(pipeline.read(path)) | changes

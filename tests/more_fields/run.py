@@ -24,18 +24,18 @@ for field in [
     FIELDS[field.name] = field
 
 
-def annotate(draft):
+def annotate(document):
     """A token is short or long, and echoes the last one before it that has its lemma."""
     import numpy as np
 
     from presto.columns import Column
 
     last, links = {}, []
-    for token, row in enumerate(draft.document):
+    for token, row in enumerate(document):
         links.append(last.get(row.lemma, NO_LINK))
         last[row.lemma] = token
-    draft.document.fill("echo", np.array(links, np.int32))
-    draft.document.fill("register", Column.of("long" if len(row.form) > 3 else "short" for row in draft.document))
+    document.fill("echo", np.array(links, np.int32))
+    document.fill("register", Column.of("long" if len(row.form) > 3 else "short" for row in document))
 
 
 def page(text):
@@ -54,6 +54,5 @@ if __name__ == "__main__":
     from presto.cli import main
     from presto.tagging import cascade
 
-    usual = cascade._stages
-    cascade._stages = lambda *arguments: [*usual(*arguments), annotate]
+    cascade.ANNOTATORS.append(annotate)
     page(Path(sys.argv[2])) if sys.argv[1] == "page" else main()

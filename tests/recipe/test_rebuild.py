@@ -64,7 +64,13 @@ def files():
         "normalisation/train/a.tsv": "Le roy puis que il porte.\tLe roi puisqu il porte.\n" * 3,
         "normalisation/dev/a.tsv": "Le roy porte la dame.\tLe roi porte la dame.\n",
         "tei/a.xml": f"<TEI><text><p>{prose} {'Il porte Zorbec. ' * 4}Il <foreign>ad regem</foreign></p></text></TEI>",
-        "eval/original/16/a.tsv": table(),
+        "gallicorpora/15_a.tsv": table(),
+        "gallicorpora/16_bpt6k724151.tsv": table().replace("\tmonstre\tNOMcom", "\tmonstre\tNOMpro"),
+        "penn/a.psd": "( (IP (PRO Il) (VJ porte) (PP (P d@) (NP (D @u) (NCS roy))) (PONFP .)) (ID a,1))",
+        **{
+            f"diplomatic/{part}/a.tsv": "Il dit quil porte la da\tIl dit qu’il porte la da¬\nme.\tme.\n" * 9
+            for part in ("train", "dev")
+        },
     }
 
 
@@ -86,16 +92,23 @@ def rebuild(tmp_path_factory, sources_of):
         (folder / stray).write_bytes(b"\0")
     build_lexicon(sources, read_rules([SHIPPED_RULES])).save(folder / "lexicon.safetensors")
     recipe = Recipe(1, teachers=1, teacher=short, student=short)
-    return lambda: make_model(sources, folder / "lexicon.safetensors", folder / "work", recipe, 1)
+    return lambda: make_model(sources, folder / "lexicon.safetensors", folder / "work", recipe, 1, encode)
+
+
+def encode(windows):
+    """Stands in for the language model, which is not downloaded here."""
+    return np.array([[len(word), word[0].isupper()] for window in windows for word in window], np.int8)
 
 
 def test_the_recipe_makes_a_model_that_has_learnt_and_a_second_run_resumes(rebuild, tmp_path, monkeypatch):
     model = rebuild()
     assert all(model.about["tokens"].values())
-    assert min(model.about["scores"][name]["pos"] for name in ("benchmark", "alts_dev")) > 90
+    assert min(model.about["scores"][name]["pos"] for name in ("prints_16", "alts_dev")) > 90
+    assert "benchmark" not in model.about["scores"]
     assert model.about["scores"]["normalisation_dev"] == 100
     model.save(tmp_path / "model")
     tagged = presto.load(tmp_path / "model").tag_text("La dame ferme la porte du roy.")
+    assert presto.load(tmp_path / "model").tag_text("Il dit quil porte la dame.").forms[2] == "qu"
     assert [row[1:3] for row in tagged][2:5] == [("fermer", "Vvc"), ("le", "Da"), ("porte", "Nc")]
 
     monkeypatch.setattr("presto.training.networks.loop._batch_loss", None)  # no step is left to take

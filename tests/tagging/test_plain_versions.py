@@ -1,7 +1,7 @@
 """Each fast path against the same thing said a word at a time."""
 
 import zlib
-from functools import cache
+from functools import cache, partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import presto
-from presto import tagset
 from presto.document import Document
 from presto.files import BUNDLED
-from presto.lexicon import lookup
-from presto.tagging import choice, features, network
+from presto.lexicon import lookup, numerals
+from presto.tagging import choice, evidence, features, network
 from presto.tagging.analysing import RowCache
 from presto.tagging.draft import Draft, Proposals
 from presto.tagging.scoring import NetworkScorer
@@ -64,7 +63,8 @@ def plain_candidates(analyser, form, entries_of, prefixes):
             return
         for entry in entries_of.get(modern, ()) if at == len(word) else ():
             pos, morph = lexicon.inflections[lexicon.inflection[entry]]
-            may_be_name = form[0].isupper() and cost <= lookup.NAME_BUDGET
+            is_common = lexicon.weight[entry] >= lookup.SMALL_NAME_WEIGHT
+            may_be_name = (form[0].isupper() or is_common) and cost <= lookup.NAME_BUDGET
             if all(rule.admits(pos, morph) for rule in rules) and (pos != "NOMpro" or may_be_name):
                 cheapest[entry] = min(cost, cheapest.get(entry, cost))
         if at < len(word):
@@ -75,8 +75,12 @@ def plain_candidates(analyser, form, entries_of, prefixes):
     budget = lookup.BUDGET
     if word in entries_of and lexicon.lemma_and_tag(commonest := entries_of[word][0])[1] != "NOMpro":
         budget = min(max(lookup.USUAL_BUDGET - lexicon.weight[commonest] / 2, np.float32(lookup.LEAST_BUDGET)), budget)
-    walk(0, "", 0, ())
+    if not numerals.roman([form], [word])[0]:
+        walk(0, "", 0, ())
     scores = {entry: lexicon.weight[entry] - lookup.COST_WEIGHT * cost for entry, cost in cheapest.items()}
+    for entry in scores:
+        if lexicon.lemma_and_tag(entry)[1] == "NOMpro" and not form[0].isupper():
+            scores[entry] -= lookup.SMALL_NAME_LOSS[False]
     best = max(scores.values(), default=0)
     return {entry: score for entry, score in scores.items() if score >= best - lookup.BEAM or not cheapest[entry]}
 
@@ -94,14 +98,15 @@ def test_candidates(pipeline, batch):
 
 
 def plain_features(describer, form, folded, found):
-    lexicon, (categories, names), base = describer.analyser.lexicon, describer.inventory, int(features.BASE)
+    lexicon, (categories, names, _), base = describer.analyser.lexicon, describer.inventory, int(features.BASE)
 
     def polynomial(letters):
         return sum(
             ord("0" if each in "0123456789" else each) * base ** (at % 64 + 1) for at, each in enumerate(letters)
         )
 
-    keys = dict.fromkeys(features.SLOTS, 0) | {"form": polynomial("\n" + folded), "shape": features.shape(form, folded)}
+    shape = features.shape(form, folded, numerals.roman([form], [folded])[0])
+    keys = dict.fromkeys(features.SLOTS, 0) | {"form": polynomial("\n" + folded), "shape": shape}
     keys["prefix"] = polynomial(folded.ljust(3, "\n")[:3])
     keys |= {f"suffix{size}": polynomial(folded[::-1].ljust(size, "\n")[:size]) for size in range(1, 5)}
     offers, kinds = [0] * describer.inventory.offers, []
@@ -133,33 +138,47 @@ def test_features(pipeline, batch):
         assert (keys[word].tolist(), offers[word].tolist()) == expected, form
 
 
-def plain_choice(lexicon, names, found, category, odds):
-    losses, options = choice.tag_losses()[tagset.CATTEX.index(category)], []
-    for each in found:
-        pos, morph = lexicon.inflections[lexicon.inflection[each.entry]]
-        prior = choice.FREQUENCY_WEIGHT * lexicon.weight[each.entry] - choice.RULE_WEIGHT * each.cost
-        evidence = sum(odd for odd, name in zip(odds, names, strict=True) if name in morph)
-        options.append((prior - losses[tagset.CATTEX.index(pos)], pos == category, evidence, each.entry))
-    best, is_exact, _, entry = max([*options, (choice.GUESS_PRIOR, False, 0, None)], key=lambda option: option[0])
-    rivals = [each for each in options if is_exact and each[1] and each[0] >= best - choice.RIVAL_MARGIN]
-    return max(rivals, key=lambda each: each[0] + choice.MORPHOLOGY_WEIGHT * each[2])[3] if rivals else entry
+def plain_choice(chooser, learnt, lexicon, names, text, token, odds):
+    """The rows and their slots come from the weigher, one token at a time."""
+    types, categories, _ = text
+    rows, options = chooser.weigher.rows(types[token : token + 1], categories[token : token + 1]), []
+    priors = learnt.slopes[0] * rows.weight + learnt.slopes[1] * rows.cost - rows.loss
+    kept = [at for at, prior in enumerate(priors) if prior >= priors.max() - choice.WEIGHED_MARGIN]
+    lemmas = {at: lexicon.lemma[rows.entry[at]] if rows.candidate[at] >= 0 else None for at in kept}
+    for at in kept:
+        slots = chooser.weigher.of_spelling(rows.take(np.array([at])))
+        options.append((priors[at] + evidence.weight(learnt.choice, slots)[0] * (len(set(lemmas.values())) > 1), at))
+    best, winner = max(options, key=lambda option: option[0])
+    rivals = [(prior, at) for prior, at in options if not rows.loss[at] and prior >= best - choice.RIVAL_MARGIN]
+
+    def score(rival):
+        prior, at = rival
+        morph = lexicon.inflections[lexicon.inflection[rows.entry[at]]][1]
+        slots = chooser.weigher.of_context(*text, np.array([token]), np.array([1]), rows.candidate[at : at + 1])
+        in_context = evidence.weight(learnt.choice, slots)[0] * (len({lemmas[at] for _, at in rivals}) > 1)
+        return (
+            prior
+            + learnt.slopes[2] * sum(odd for odd, name in zip(odds, names, strict=True) if name in morph)
+            + in_context
+        )
+
+    return rows.candidate[winner if rows.loss[winner] else max(rivals, key=score)[1]]
 
 
 def test_the_choice_of_entry(pipeline, batch):
-    (forms, _, found), random, names = batch, np.random.default_rng(0), pipeline.model.network.inventory.features
-    types, proposals = KnownTypes(pipeline.analyser), Proposals(pipeline.model)
-    chooser, numbers = choice.Chooser(types, proposals, names), types.numbers(forms)
+    (forms, *_), random, names = batch, np.random.default_rng(0), pipeline.model.network.inventory.features
+    types, proposals, learnt = KnownTypes(pipeline.analyser), Proposals(pipeline.model), pipeline.model.evidence
+    chooser, numbers = choice.Chooser(types, proposals, learnt, names), types.numbers(forms)
     for _ in range(2):  # the second time, some options are known
-        words, odds = random.integers(len(forms), size=3000), random.normal(0, 3, (3000, len(names))).astype(np.float32)
+        words, odds = random.integers(len(forms), size=800), random.normal(0, 3, (800, len(names))).astype(np.float32)
         categories = random.choice(["NOMcom", "VERcjg", "VERppe", "ADJqua", "NOMpro", "PROper"], len(words)).tolist()
-        draft = Draft(None, numbers[words], False, morphology=odds.__getitem__)
+        document = Document.from_tokens([[forms[word] for word in each] for each in words.reshape(-1, 5)])
+        draft = Draft(document, numbers[words], False, morphology=odds.__getitem__)
         draft.proposals = np.array(list(map(proposals.of_category.get, categories)))
         chooser(draft)
-        fast = [None if at < 0 else types.entry.array[at] for at in chooser.candidate.array[draft.options]]
-        rows = zip(words, categories, odds, strict=True)
-        assert fast == [
-            plain_choice(pipeline.analyser.lexicon, names, candidates(found, at), *rest) for at, *rest in rows
-        ]
+        text = draft.types, proposals.categories.take(draft.proposals), document.sentences
+        plain = partial(plain_choice, chooser, learnt, pipeline.analyser.lexicon, names, text)
+        assert chooser.candidate.take(draft.options).tolist() == list(map(plain, range(len(words)), odds))
 
 
 @given(st.lists(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 2)))))
@@ -183,7 +202,7 @@ def test_the_network_is_its_torch_original(pipeline, text, monkeypatch):
 
     shipped = pipeline.model.network
     types = TrainingTypes(features.Describer(pipeline.analyser, shipped.inventory))
-    read = np.pad(np.insert(types.add(text.forms.values)[text.forms.codes], text.sentences[1:], 0), network.MARGIN)
+    read = np.pad(np.insert(types.known.of(text.forms), text.sentences[1:], 0), network.MARGIN)
     student = Student.from_network(shipped, np.zeros(0, np.uint32)).eval()
     student.vectors.bind(types, np.ones(1), 0)
     table = np.concatenate([shipped.boundary(), shipped.first_layer(types.keys[1:], types.offers[1:])])

@@ -1,6 +1,7 @@
 """A short checksum for each token, by which an edit made by hand is found, whatever model made the analyses.
 
 They stand in base 64, in an instruction at the end of the root element: two bytes for the analysis, one for the form.
+They are listed by the tokens' numbers. A token that is a later word of its number is named in `more`, with its own.
 """
 
 import base64
@@ -14,9 +15,12 @@ import numpy as np
 from presto.analyses import ByField
 from presto.columns import Array
 from presto.formats.tei.elements import Elements, stored_values
+from presto.identifiers import Numbering
 
 _ALWAYS_COUNTED = 4
-_INSTRUCTION = re.compile(r'<\?presto checks="([A-Za-z0-9+/\s]*)"\?>')
+_MOST_SKIPPED = 100  # a number over this many times the tokens was typed by hand, and is not worth a list that long
+_INSTRUCTION = re.compile(r'<\?presto checks="([A-Za-z0-9+/\s]*)"(?:\s+more="([-\da-f:\s]*)")?\?>')
+_MORE = re.compile(r"(\S+):([\da-f]{1,6})")
 
 
 def of_values(columns: Sequence[Iterable[str]]) -> list[int]:
@@ -39,9 +43,15 @@ def of_analyses(analyses: ByField) -> list[int]:
     return [check | of_form(form) << 16 for check, form in pairs]
 
 
-def instruction(checks: Array) -> bytes:
-    packed = checks.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3].tobytes()
-    return b'<?presto checks="\n%s"?>' % base64.encodebytes(packed)
+def instruction(checks: Array, numbering: Numbering) -> bytes:
+    later, numbers = numbering.later_words(), numbering.numbers(len(checks))
+    firsts = np.delete(np.arange(len(checks)), list(later))
+    firsts = firsts[numbers[firsts] <= _MOST_SKIPPED * len(checks)]
+    listed = np.zeros(numbers[firsts].max(initial=0) + 1, "<u4")
+    listed[numbers[firsts]] = checks[firsts]
+    packed = base64.encodebytes(listed[1:].view(np.uint8).reshape(-1, 4)[:, :3].tobytes())
+    more = " ".join(f"{label}:{checks[token]:x}" for token, label in later.items())
+    return b'<?presto checks="\n%s"%s?>' % (packed, f' more="{more}"'.encode() if more else b"")
 
 
 class Stored(NamedTuple):
@@ -49,20 +59,24 @@ class Stored(NamedTuple):
 
     ends: list[int]
     lists: list[Array]
+    more: list[dict[str, str]]
 
     def of(self, elements: Elements) -> Array:
         """The checksum that each element was written with; -1 if there is none."""
         found, start = np.full(len(elements.tags), -1), 0
-        for end, checks in zip(elements.starts.searchsorted(self.ends).tolist(), self.lists, strict=True):
+        for end, checks, more in zip(elements.starts.searchsorted(self.ends).tolist(), *self[1:], strict=True):
             found[start:end] = np.concatenate([[-1], checks, [-1]]).take(elements.numbers[start:end], mode="clip")
+            for at in (start + np.flatnonzero(elements.words[start:end] > 1)).tolist():
+                found[at] = int(more.get(elements.labels[at], "-1"), 16)
             start = end
         return found
 
 
 def taken_out(xml: str) -> tuple[str, Stored]:
     pieces = _INSTRUCTION.split(xml)
-    ends = np.cumsum(list(map(len, pieces[::2])))[:-1].tolist()
-    return "".join(pieces[::2]), Stored(ends, list(map(_unpacked, pieces[1::2])))
+    ends = np.cumsum(list(map(len, pieces[::3])))[:-1].tolist()
+    more = [dict(_MORE.findall(each or "")) for each in pieces[2::3]]
+    return "".join(pieces[::3]), Stored(ends, list(map(_unpacked, pieces[1::3])), more)
 
 
 def _unpacked(text: str) -> Array:

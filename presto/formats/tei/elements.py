@@ -19,10 +19,11 @@ import numpy as np
 
 from presto.analyses import ByField, Given
 from presto.columns import Array, Column
-from presto.document import ID_PREFIX, Level
+from presto.document import Level
 from presto.fields import FIELDS, Analysis, Kind, names_in
 from presto.formats.lines import attribute_column
 from presto.formats.tei.markup import REMARK, Markup
+from presto.identifiers import ID_PREFIX, LABEL, parsed
 
 # The attribute for each field that TEI carries: those of the analysis, and the token's own.
 ANALYSIS, OWN = names_in("tei", shared=True), names_in("tei", shared=False)
@@ -30,7 +31,7 @@ INSTRUCTION = "<?presto added="
 
 _ELEMENT = re.compile(r"(?:<\?presto( [^>]*)\?>(\s*))?<([^ />]+)([^>]*)>")
 _ATTRIBUTE = re.compile(r' ([^ =]+)="([^"]*)"')
-_NUMBER = re.compile(rf'(?: token="| xml:id="{ID_PREFIX})(\d{{1,9}})')
+_NUMBER = re.compile(rf'(?: token="| xml:id="{ID_PREFIX})({LABEL})')
 _OUR_ID = re.compile(rf"{ID_PREFIX}\d")
 _BOUNDARY = re.compile(rf"(\d{{1,9}}):({'|'.join(get_args(Level))})")
 _LINKS = ("part", "prev", "next")
@@ -124,8 +125,8 @@ class Element(NamedTuple):
             attributes |= {name: value for name, value in (new | links).items() if name not in attributes}
         return self._replace(attributes=attributes, corrected=analysis.origin == "corrected")
 
-    def written(self, number: int) -> str:
-        """The opening tag of token `number`, counted from 1, with the instruction that it needs."""
+    def written(self, number: str) -> str:
+        """The opening tag of the token whose label is `number`, with the instruction that it needs."""
         added = [] if self.ours else [name for name in self.attributes if name not in self.others]
         noted = {f"was-{name}": old for name, old in self.others.items() if self.attributes.get(name) != old}
         if self.corrected and self.attributes.get("type") != "corrected":
@@ -133,7 +134,7 @@ class Element(NamedTuple):
         if self.boundaries:
             noted["boundaries"] = " ".join(f"{offset}:{level}" for offset, level in self.boundaries.items())
         if (added or noted or self.ours) and self.attributes.get("xml:id", "").split(".")[0] != f"{ID_PREFIX}{number}":
-            noted["token"] = str(number)
+            noted["token"] = number
         instruction = f'{INSTRUCTION}"{" ".join(added)}"{_joined(noted)}?>' if added or noted else ""
         return f"{instruction}{self.space}<{self.name}{_joined(self.attributes)}>"
 
@@ -149,17 +150,17 @@ class Elements:
             start, end = markup.starts[self.tags[at] - 1], markup.ends[self.tags[at] - 1]
             if markup.xml.startswith(INSTRUCTION, start) and not markup.xml[end : self.starts[at]].strip():
                 self.starts[at] = start
-        numbers = []
+        self.labels: list[str] = []  # of the token when it was written; 0 if unknown
 
         def without_number(text: str) -> str:
             found = _NUMBER.search(text)
-            numbers.append(int(found[1]) if found else 0)
+            self.labels.append(found[1] if found else "0")
             return f"{text[: found.start(1)]}0{text[found.end(1) :]}" if found else text
 
         texts = map(markup.xml.__getitem__, map(slice, self.starts.tolist(), self.ends.tolist()))
         distinct = Column.of(map(without_number, texts))
         self.kinds, self.codes = list(map(Element.parse, distinct.values)), distinct.codes
-        self.numbers = np.array(numbers, np.int64)  # of the token when it was written; 0 if unknown
+        self.numbers, self.words = np.array(list(map(parsed, self.labels)), np.int64).reshape(-1, 2).T
 
     def having(self, quality: list[bool]) -> Array:
         """For each element, from an answer for each of `kinds`."""

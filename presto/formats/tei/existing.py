@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from presto.columns import Array
-from presto.document import ID_PREFIX
 from presto.formats import breaks
 from presto.formats.tei.elements import INSTRUCTION
 from presto.formats.tei.markup import REMARK, Markup
+from presto.identifiers import ID_PREFIX
 from presto.tokenizer import code_points
 
 _ADDED_ID = re.compile(r'<\?presto added="[^"]*xml:id')

@@ -9,8 +9,8 @@ from itertools import repeat
 import numpy as np
 
 from presto.columns import Array, Column
-from presto.document import ID_PREFIX
 from presto.formats.tei.parsing import NAMESPACE, Source
+from presto.identifiers import ID_PREFIX
 from presto.tokenizer import code_points
 
 REMARK = "!"  # the name given to comments and processing instructions

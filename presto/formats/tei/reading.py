@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from presto.columns import Array, spread
-from presto.document import FOREIGN, NOTE
+from presto.document import FOREIGN, NAMED, NOTE
 from presto.formats import breaks
 from presto.formats.tei import existing, roles
 from presto.formats.tei.markup import ALIEN, REMARK, Markup
@@ -23,6 +23,7 @@ class ReadingText(NamedTuple):
     offsets: Array  # where each character stands in the XML
     flags: Array  # of each piece
     next_parts: dict[int, int]  # from the opening tag of a part of a word to that of the next
+    unread: Array  # for each tag, whether it opens a branch that another was preferred to
 
 
 def _unread_branches(markup: Markup, preferred: tuple[str, ...], tagged: bool) -> Array:
@@ -84,6 +85,14 @@ def _foreign(markup: Markup) -> Array:
     return foreign
 
 
+def _named(markup: Markup, stream: Array) -> Array:
+    """For each piece, whether it is in a name. A note that hangs on a name is no part of it."""
+    if not (names := markup.named(roles.NAMES)).any():
+        return names
+    depth = markup.within(names)
+    return (depth > np.where(stream, depth[stream], 0)) & (markup.within(markup.named(roles.NOT_NAMES)) == 0)
+
+
 def reading_text(
     markup: Markup, chosen: ReadingSettings, plausibility: breaks.Plausibility, *, tagged: bool = False
 ) -> ReadingText:
@@ -108,7 +117,8 @@ def _read(
     skipped = markup.named([*chosen.skipped, *roles.NEVER_TEXT, ALIEN]) | (notes & (markup.within(tokens) > 0))
     if (marks_of_abbreviation := np.flatnonzero(markup.named(["am"]) & markup.opens)).size:
         skipped[marks_of_abbreviation] |= markup.named(["expan"])[markup.parent(marks_of_abbreviation)]
-    skipped |= _unread_branches(markup, chosen.preferred, tagged)
+    unread = _unread_branches(markup, chosen.preferred, tagged)
+    skipped |= unread
     skipped |= skipped[markup.partner]
     notes &= ~skipped
     tokens &= ~skipped
@@ -150,5 +160,6 @@ def _read(
         points[found] = ord(character)
         points[found[:, None] + np.arange(1, rest + 1)] = ord(breaks.SEAM)
     keep = breaks.mend(points, plausibility, None if inside is None else inside[pieces].repeat(sizes))
-    flags = (stream > 0) * np.uint8(NOTE) | _foreign(markup) * np.uint8(FOREIGN)
-    return ReadingText(from_code_points(points[keep]), offsets[keep], flags, next_parts)
+    named = _named(markup, stream)
+    flags = (stream > 0) * np.uint8(NOTE) | _foreign(markup) * np.uint8(FOREIGN) | named * np.uint8(NAMED)
+    return ReadingText(from_code_points(points[keep]), offsets[keep], flags, next_parts, unread)

@@ -31,3 +31,8 @@ INLINE = INSIDE_WORDS + _names(
 NO_WORD_INSIDE = _names("c g m am ex")
 LINE_ENDS = _names("lb")
 PAGE_TURNS = _names("pb cb gb milestone fw gap")
+# Beside the source's own letters in a `choice`, these tell how its words are to be read.
+EDITORS_SPELLINGS = _names("reg expan")
+# The words of these are names, but for those of the second list, and for such words as le, de and roi.
+NAMES = _names("name persName placeName geogName orgName forename surname settlement country region")
+NOT_NAMES = _names("roleName genName nameLink geogFeat")

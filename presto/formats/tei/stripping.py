@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from presto import notices
+from presto import identifiers, notices
 from presto.columns import Array
-from presto.document import ID_PREFIX
 from presto.formats.tei import checks
 from presto.formats.tei.elements import OWN, Elements
 from presto.formats.tei.markup import Markup
 from presto.formats.tei.parsing import Source, load
+from presto.identifiers import ID_PREFIX
 
 LABEL = "Tagged and lemmatised by presto (model: {}; tagset: {})"
 _NOT_OURS = "".join(f'(?<! {attribute}="#)' for attribute in ("prev", "next", *OWN.values()))
-POINTER = re.compile(rf"#{_NOT_OURS}{ID_PREFIX}(\d{{1,9}})")  # someone's, to a token of ours
+POINTER = re.compile(rf"#{_NOT_OURS}{ID_PREFIX}({identifiers.LABEL})")  # someone's, to a token of ours
 
 _LABEL = re.compile(re.escape(LABEL).replace(r"\{\}", "(.*?)").replace(r"\ ", r"\s+"), re.S)
 _INFO = re.compile(rf'<([\w.-]+:|)appInfo xml:id="{ID_PREFIX}info">.*?</\1appInfo>', re.S)
@@ -54,7 +54,9 @@ class Tagged:
         )
 
     def pointed_at(self) -> Array:
-        return np.isin(self.elements.numbers, list(map(int, POINTER.findall(self.source.root))))
+        return np.isin(
+            self.elements.numbers, [identifiers.parsed(each)[0] for each in POINTER.findall(self.source.root)]
+        )
 
     def stripped(self) -> Source:
         return self.without_annotation(np.zeros(len(self.checks), bool))
@@ -67,7 +69,7 @@ class Tagged:
         texts = []
         for at in changed.tolist():
             element = elements.whole(at)._replace(corrected=elements.kinds[elements.codes[at]].corrected)
-            texts.append(element.written(elements.numbers[at]) if kept[at] else element.undone())
+            texts.append(element.written(elements.labels[at]) if kept[at] else element.undone())
         # An element of ours that someone has emptied has one tag, and is no token.
         emptied = np.flatnonzero(markup.our_ids & markup.named(["w", "pc"]) & ~markup.opens)
         removed = np.append(markup.partner[elements.tags[gone]], emptied)

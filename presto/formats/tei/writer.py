@@ -10,13 +10,14 @@ import numpy as np
 from presto import __version__
 from presto.analyses import ByField
 from presto.columns import Array
-from presto.document import ID_PREFIX, Document
+from presto.document import Document
 from presto.formats.lines import rendered, xml_attributes, xml_text
 from presto.formats.tei import checks
 from presto.formats.tei.elements import OWN, Element, attributes_of
 from presto.formats.tei.placing import Placement, Span
 from presto.formats.tei.stripping import LABEL
 from presto.formats.tei.wrapping import wrapped
+from presto.identifiers import ID_PREFIX
 from presto.tokenizer import code_points, from_code_points, is_word
 
 _CHUNK = 1 << 12  # spans at a time
@@ -74,8 +75,9 @@ def _opening(table: Array, rows: Array, token: int) -> tuple[str, str]:
 
 
 def _out_of_the_ordinary(document: Document, placement: Placement) -> dict[int, list[Span]]:
-    """The new elements that need more than their analysis: tokens in parts, and those with people's boundaries."""
-    new = document.boundaries.keys() - set(placement.existing[:, 0].tolist()) if document.boundaries else ()
+    """The new elements that need more than an analysis and a number: parts, later words, and people's boundaries."""
+    new = {*document.boundaries, *document.numbering.later_words()}
+    new -= set(placement.existing[:, 0].tolist()) if new else new
     return {token: [(int(placement.starts[token]), int(placement.ends[token]))] for token in new} | placement.parts
 
 
@@ -85,7 +87,11 @@ def _parts(document: Document, parts: dict[int, list[Span]], tei: str, opening: 
         for part, (span, links) in enumerate(zip(spans, _links(document.token_id(token), len(spans)), strict=True)):
             tag = f"<{tei}{name}{attributes}{xml_attributes(links)}>"
             if not part and token in document.boundaries:
-                tag = Element.parse(tag)._replace(boundaries=document.boundaries[token]).written(token + 1)
+                tag = (
+                    Element.parse(tag)
+                    ._replace(boundaries=document.boundaries[token])
+                    .written(document.numbering.label(token))
+                )
             yield Splice(*span, tag, f"</{tei}{name}>")
 
 
@@ -102,7 +108,7 @@ def _existing(document: Document, placement: Placement, opening: Opening, sums: 
             if not part:
                 tokens.append(token)
                 values.append(element.values())
-            splices.append(Splice(start, end, element.written(token + 1), "", replaces=True))
+            splices.append(Splice(start, end, element.written(document.numbering.label(token)), "", replaces=True))
     sums[tokens] = sums[tokens] >> 16 << 16 | checks.of_rows(values)
     return splices
 
@@ -142,6 +148,7 @@ def write(document: Document, stream: BinaryIO) -> None:
     )
     sums = document.analyses.rendered(checks.of_analyses).take(analysis).astype(np.uint32)
     starts, ends, tokens, edits = _spans(document, placement, partial(_opening, openings, opening_of), sums)
+    labels = document.numbering.numbers(len(document) + 1)
 
     stream.write(source.prolog.encode())
     done = 0
@@ -155,7 +162,7 @@ def write(document: Document, stream: BinaryIO) -> None:
         values[0::2] = (
             openings.take(opening_of.take(tokens[chunk], mode="clip")).tolist() if len(document) else values[0::2]
         )
-        values[1::2] = (tokens[chunk] + 1).tolist()
+        values[1::2] = labels.take(tokens[chunk], mode="clip").tolist()
 
         places = np.column_stack([starts[chunk], ends[chunk]]).ravel() - done
         points = code_points(source.root[done : done + places[-1]]).copy()
@@ -173,5 +180,5 @@ def write(document: Document, stream: BinaryIO) -> None:
     stream.write(source.root[done:last_tag].encode())
     # Analyses that were read with nothing to check them by may hold edits, which a checksum would now hide.
     if last_tag and (placement.unchecked is None or placement.unchecked.analyses is not document.analyses):
-        stream.write(checks.instruction(sums))
+        stream.write(checks.instruction(sums, document.numbering))
     stream.write((source.root[last_tag:] + source.epilog).encode())

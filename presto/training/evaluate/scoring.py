@@ -16,7 +16,7 @@ from presto.pipeline import Pipeline
 from presto.progress import track
 from presto.tagging.model import Model
 from presto.tokenizer import is_word
-from presto.training.evaluate import overlap
+from presto.training.evaluate import division, overlap
 
 
 def pipeline_for(model: Model, tags: str) -> Pipeline:
@@ -30,7 +30,7 @@ def run(
     """Tags each gold with its pipeline (or all with one) and scores it, adding what the model knew.
 
     The added columns are `known`, `unknown`, `ambiguous` (known, with several tags) and `seen` (in a training
-    sentence). Punctuation is neither known nor unknown.
+    sentence). Punctuation is neither known nor unknown. `division_right` is from reading the gold as raw text.
     """
     pairs = list(zip(pipes if isinstance(pipes, Sequence) else [pipes] * len(golds), golds, strict=True))
     words = {}
@@ -43,6 +43,7 @@ def run(
         [np.array([words[pipe][form] for form in gold.forms.values])[gold.forms.codes] for pipe, gold in pairs]
     )
     seen = [overlap.seen_sentences(gold, pipe.model.seen).repeat(np.diff(gold.sentences)) for pipe, gold in pairs]
+    tokens["division_right"] = np.concatenate([division.found_again(gold, pipe.words) for pipe, gold in pairs])
     return tokens.assign(known=counts > 0, unknown=counts == 0, ambiguous=counts > 1, seen=np.concatenate(seen))
 
 

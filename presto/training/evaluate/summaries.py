@@ -28,7 +28,10 @@ def _by_sentence(sentences: Array, right: Array) -> tuple[Array, Array]:
 
 
 def scores(runs: Runs) -> pd.DataFrame:
-    """Percentages by model and century, then `pos_low`, `pos_high` and so on: their 95% intervals."""
+    """Percentages by model and century, then `pos_low`, `pos_high` and so on: their 95% intervals.
+
+    Tables that `run` made also give `division`.
+    """
     rows = []
     for model, tokens in runs.items():
         for name, chosen in _periods(tokens):
@@ -38,7 +41,8 @@ def scores(runs: Runs) -> pd.DataFrame:
                 row[measure] = 100 * right.mean()
                 counts = _by_sentence(tokens["sentence"].to_numpy()[chosen], right.to_numpy())
                 bounds[f"{measure}_low"], bounds[f"{measure}_high"] = statistics.interval(*counts)
-            rows.append(row | bounds)
+            divided = {"division": 100 * tokens["division_right"][chosen].mean()} if "division_right" in tokens else {}
+            rows.append(row | bounds | divided)
     return pd.DataFrame(rows)
 
 

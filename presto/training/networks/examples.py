@@ -3,68 +3,80 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from presto import tagset
-from presto.columns import Array
+from presto.columns import Array, Column, Growing
 from presto.document import Document
 from presto.fields import Analysis
 from presto.lexicon.alphabet import VOWELS
 from presto.lexicon.engine import Engine, path_holds
+from presto.lexicon.lookup import Candidates
 from presto.tagging.features import SLOTS, Describer
 from presto.tagging.inventory import Inventory
+from presto.tagging.types import KnownTypes
 
 MORPH = "morph"
 # For each kind of stand-in: the share of windows that get it, the share of their tokens, and whether it is an
-# old spelling, for modern text only.
+# old spelling, for modern text only. The last ones are as in a Gothic print.
 _STAND_INS = {
     "capitals": (0.012, 1.0, False),
     "capitalised": (0.1, 0.08, False),
-    "garbled": (0.12, 0.2, False),
-    "accentless": (0.16, 0.85, True),
-    "plural in -ez": (0.3, 1.0, True),  # the rule until about 1770, which makes a participle look like a finite verb
-    "archaised": (0.1, 0.6, True),
-    "archaised again": (0.1, 0.6, True),
+    "garbled": (0.1, 0.2, False),
+    "accentless": (0.12, 0.85, True),
+    "plural in -ez": (0.22, 1.0, True),  # the rule until about 1770, which makes a participle look like a finite verb
+    "archaised": (0.08, 0.6, True),
+    "archaised again": (0.08, 0.6, True),
+    "of either mood": (0.08, 1.0, False),  # so that puisse and peut teach what calls for a subjunctive
+    "bare": (0.08, 1.0, False),
+    "bare, in small letters": (0.05, 1.0, False),
+    "bare, with no apostrophe": (0.03, 1.0, False),
 }
-_ACCENTS = str.maketrans("àâéèêîôùûÀÉ", "aaeeeiouuAE")
+_EITHER_MOOD = (
+    "cherche",
+    "trouve",
+    "laisse",
+    "pense",
+    "parle",
+    "semble",
+    "passe",
+    "arrive",
+    "donne",
+    "aime",
+    "regarde",
+)
+_ACCENTS = str.maketrans("àâçéèêîôùûÀÉ", "aaceeeiouuAE")
 
 
 class TrainingTypes:
-    """Type 0 is the boundary between sentences."""
+    """The types of `known`, with what the network sees of each."""
 
     def __init__(self, describer: Describer) -> None:
-        self.describer = describer
-        self.forms, self.folded = [""], [""]
-        self.index = {"": 0}
-        self.keys = np.zeros((1, len(SLOTS)), np.uint32)
-        self.offers = np.zeros((1, describer.inventory.offers), np.uint8)
-        self.lemmas: list[list[tuple[int, int]]] = [[]]  # each candidate's lemma and inflection
+        self.describer, self.known = describer, KnownTypes(describer.analyser, describer.inventory.tells_bare)
+        self._keys, self._offers = Growing(np.uint32, len(SLOTS)), Growing(np.uint8, describer.inventory.offers)
+        self._keys.pad(1, 0)
+        self._offers.pad(1, 0)
+        self.known.listeners.append(self._describe)
 
-    def add(self, forms: Sequence[str]) -> Array:
-        new = [form for form in dict.fromkeys(forms) if form not in self.index]
-        self.index.update((form, number) for number, form in enumerate(new, len(self.forms)))
-        self.forms += new
-        lexicon = self.describer.analyser.lexicon
-        described = []
-        for batch, folded, found in self.describer.analyser.batches(new):
-            described.append(self.describer.describe(batch, folded, found))
-            self.folded += folded
-            pairs = list(
-                zip(lexicon.lemma[found.entry].tolist(), lexicon.inflection[found.entry].tolist(), strict=True)
-            )
-            self.lemmas += map(pairs.__getitem__, map(slice, found.starts[:-1].tolist(), found.starts[1:].tolist()))
-        self.keys = np.concatenate([self.keys, *(types.keys for types in described)])
-        self.offers = np.concatenate([self.offers, *(types.offers for types in described)])
-        return np.array([self.index[form] for form in forms], np.int32)
+    def _describe(self, forms: Sequence[str], folded: list[str], found: Candidates) -> None:
+        keys, offers = self.describer.describe(forms, folded, found)
+        self._keys.append(keys)
+        self._offers.append(offers)
+
+    @property
+    def keys(self) -> Array:
+        return self._keys.array
+
+    @property
+    def offers(self) -> Array:
+        return self._offers.array
 
     def tags_by_lemma(self, row: Analysis) -> tuple[set[str], set[str]]:
         """The tags that the lexicon offers for the form with this lemma, and with any."""
-        lexicon = self.describer.analyser.lexicon
-        found = [
-            (lexicon.lemmas[lemma], lexicon.inflections[kind][0]) for lemma, kind in self.lemmas[self.index[row.form]]
-        ]
+        entries = (entry for number in self.known.met(row.form) for entry in self.known.entries(number).tolist())
+        found = list(map(self.describer.analyser.lexicon.lemma_and_tag, entries))
         return {pos for lemma, pos in found if lemma == row.lemma}, {pos for _, pos in found}
 
 
@@ -84,6 +96,7 @@ class Stream:
     modern: bool = False  # in today's spelling, so that it may be archaised
     own_conventions: bool = False
     targets: dict[str, Array] = field(default_factory=dict)
+    vectors: Array | None = None  # for a teacher: what a language model makes of each token
 
     def allow(self, head: str, labels: Sequence[str], allowed: Callable[[Analysis], Iterable[str]]) -> None:
         table = np.zeros((len(self.analyses) + 1, len(labels)), bool)
@@ -94,10 +107,18 @@ class Stream:
         table[~table.any(1)] = True
         self.targets[head] = table[self.rows]
 
-    def add_morphology(self, inventory: Inventory) -> None:
+    def add_morphology(
+        self, inventory: Inventory, says: Callable[[str, str], bool] = lambda feature, morph: True
+    ) -> None:
+        """`says` tells whether a morphology is to be believed on a feature, such as MODE=sub, that it has or lacks."""
+
+        @cache
+        def of(morph: str) -> list[float]:
+            parts = tagset.from_features(morph).split("|")
+            return [float(each in parts) if says(each, morph) else -1.0 for each in inventory.features]
+
         def features(row: Analysis) -> list[float]:
-            parts = tagset.from_features(row.morph).split("|")
-            return [float(feature in parts) if row.pos else -1.0 for feature in inventory.features]
+            return of(row.morph) if row.pos else [-1.0] * len(inventory.features)
 
         table = np.array([*map(features, self.analyses), features(Analysis("", "", ""))], np.float16)
         if (table > 0).any():
@@ -109,7 +130,7 @@ def stream(name: str, document: Document, vocabulary: TrainingTypes, random: np.
     ends = document.sentences[1:-1]
     stops = np.array([form in (".", "!", "?") for form in document.forms.values])[document.forms.codes[ends - 1]]
     places = np.concatenate([[0] * 8, ends[~stops | (random.random(len(ends)) < 0.8)], [len(document)] * 8])
-    types = np.insert(vocabulary.add(document.forms.values)[document.forms.codes], places, 0)
+    types = np.insert(vocabulary.known.of(document.forms), places, 0)
     analyses, rows = document.analyses.used(document.tagged())
     return Stream(name, types, np.insert(rows, places, -1), analyses)
 
@@ -119,8 +140,9 @@ def _archaised(vocabulary: TrainingTypes, types: Array, random: np.random.Genera
     analyser = vocabulary.describer.analyser
     engine = Engine(analyser.rules, forward=True)
     admitted = engine.admitted(analyser.lexicon.inflections)
-    inflections = np.array([vocabulary.lemmas[number][0][1] for number in types])
-    spellings = [vocabulary.folded[number].removeprefix("-t").removeprefix("-") or "-" for number in types]
+    known = vocabulary.known
+    inflections = analyser.lexicon.inflection.take(known.entry.take(known.starts.take(types)))
+    spellings = [known.folded[number].removeprefix("-t").removeprefix("-") or "-" for number in types]
     best = random.gumbel(size=len(types)) - 1.0
     for traces, words in engine.archaise(list(spellings), np.full(len(types), 3.2), 3):
         score = random.gumbel(size=len(words)) - 1.5 * traces.cost
@@ -128,7 +150,7 @@ def _archaised(vocabulary: TrainingTypes, types: Array, random: np.random.Genera
         np.maximum.at(best, traces.word, score)
         for row in np.flatnonzero(score == best[traces.word]).tolist():
             spellings[traces.word[row]] = words[row] or spellings[traces.word[row]]
-    capitals = (vocabulary.forms[number][0].isupper() for number in types)
+    capitals = (known.forms[number][0].isupper() for number in types)
     return [word.capitalize() if capital else word for word, capital in zip(spellings, capitals, strict=True)]
 
 
@@ -151,22 +173,45 @@ def _garbled(form: str, random: np.random.Generator) -> str:
     return form[:place] + letters[random.integers(len(letters))] + form[place + 1 :]
 
 
+def _of_either_mood(known: KnownTypes, types: Array, random: np.random.Generator) -> tuple[Array, list[str]]:
+    """The verbs in the third person of the present, each with one whose form does not show its mood."""
+    lexicon, found = known.analyser.lexicon, {}
+    for number in types.tolist():
+        lemma, _ = lexicon.lemma_and_tag(best := known.entries(number)[0])
+        present = re.search(r"TEMPS=pst\|PERS.=3\|NOMB.=(.)", lexicon.inflections[lexicon.inflection[best]][1])
+        if present and lemma not in tagset.AUXILIARIES and known.forms[number].islower():
+            found[number] = random.choice(_EITHER_MOOD) + "nt" * (present[1] == "p")
+    return np.array(list(found), int), list(found.values())
+
+
+def bared(form: str) -> str:
+    """As Gothic type would have it."""
+    return _accentless(form).translate(_ACCENTS)
+
+
 def variants(vocabulary: TrainingTypes, streams: Sequence[Stream], random: np.random.Generator) -> Array:
     """A row for each kind of _STAND_INS, which leads from a type to the type that stands in for it."""
-    size = len(vocabulary.forms)
-    counts = np.bincount(np.concatenate([each.types for each in streams]), minlength=size)
+    known = vocabulary.known
+    counts = np.bincount(np.concatenate([each.types for each in streams]), minlength=len(known))
     counts[0] = 0
-    common = np.flatnonzero(counts >= 8)
-    known = np.array([number for number in np.flatnonzero(counts >= 4) if vocabulary.lemmas[number]])
-    rows = np.tile(np.arange(size, dtype=np.int32), (len(_STAND_INS), 1))
-    changes: list[Callable[[str], str]] = [str.upper, str.capitalize, partial(_garbled, random=random)]
-    for row, change in enumerate(changes):
-        rows[row, common] = vocabulary.add([change(vocabulary.forms[number]) for number in common])
-    respellings = [_accentless, _plural_in_z]
-    for row, change in enumerate(respellings, len(changes)):
-        rows[row, known] = vocabulary.add([change(vocabulary.forms[number]) for number in known])
-    for row in range(len(changes) + len(respellings), len(rows)):
-        rows[row, known] = vocabulary.add(_archaised(vocabulary, known, random))
+    common, met = np.flatnonzero(counts >= 8), np.flatnonzero(counts)
+    listed = np.flatnonzero((counts >= 4) & (known.best_score.array > -np.inf))
+
+    def changed(types: Array, change: Callable[[str], str]) -> tuple[Array, list[str]]:
+        return types, [change(known.forms[number]) for number in types.tolist()]
+
+    kinds = [
+        *(changed(common, change) for change in (str.upper, str.capitalize, partial(_garbled, random=random))),
+        *(changed(listed, change) for change in (_accentless, _plural_in_z)),
+        *((listed, _archaised(vocabulary, listed, random)) for _ in range(2)),
+        _of_either_mood(known, listed, random),
+        changed(met, bared),
+        changed(met, lambda form: bared(form).lower()),
+        changed(met, lambda form: bared(form).rstrip("'’") or form),
+    ]
+    rows = np.tile(np.arange(len(known), dtype=np.int32), (len(_STAND_INS), 1))
+    for row, name, (types, forms) in zip(rows, _STAND_INS, kinds, strict=True):
+        row[types] = known.typed(Column.of(forms), known.bare.take(types) | name.startswith("bare"))
     return rows
 
 
@@ -174,6 +219,7 @@ def variants(vocabulary: TrainingTypes, streams: Sequence[Stream], random: np.ra
 class Batch:
     types: Array  # windows by tokens
     parts: list[tuple[Stream, slice, Array]]  # which windows come from which tokens of each stream
+    altered: Array  # for each window, whether it has stand-ins
 
 
 def batches(
@@ -181,7 +227,7 @@ def batches(
 ) -> Iterator[Batch]:
     shares = np.array([each.share for each in streams])
     while True:
-        parts, rows = [], list[Array]()
+        parts, rows, altered = [], list[Array](), list[bool]()
         for each, count in zip(streams, random.multinomial(windows, shares / shares.sum()), strict=True):
             if not count:
                 continue
@@ -194,6 +240,7 @@ def batches(
                 rate = np.append(rates, 0)[kind, None]
                 types = np.where(random.random(types.shape) < rate, stand_ins[kind[:, None] % len(odds), types], types)
             first = sum(map(len, rows))
+            altered += (types != each.types[tokens]).any(1).tolist()
             parts.append((each, slice(first, first + count), tokens))
             rows.append(types)
-        yield Batch(np.concatenate(rows), parts)
+        yield Batch(np.concatenate(rows), parts, np.array(altered))

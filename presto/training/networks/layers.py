@@ -15,11 +15,12 @@ from presto.tagging.network import WIDER, WINDOW, Network, embedding_rows
 from presto.training.networks.examples import MORPH, Stream, TrainingTypes
 
 _UNIT = 1 / 256
+VECTOR_STEP = 1 / 24  # a language model's vectors are int8, in this share of their standard deviation
 
 
 def kept_keys(vocabulary: TrainingTypes, streams: Sequence[Stream], at_least: int) -> tuple[Array, Array]:
     """The features met often enough to learn, and how often each type is met."""
-    counts = np.bincount(np.concatenate([each.types for each in streams]), minlength=len(vocabulary.forms))
+    counts = np.bincount(np.concatenate([each.types for each in streams]), minlength=len(vocabulary.known))
     keys, which = np.unique(vocabulary.keys[1:], return_inverse=True)
     seen = np.bincount(which.ravel(), counts[1:].repeat(len(SLOTS)))
     return keys[seen >= at_least], counts
@@ -38,7 +39,7 @@ class TypeVectors(nn.Module):
         """`hiding` is the chance that a common word's identity is hidden; a rare word's is higher."""
         self._rows = torch.from_numpy(embedding_rows(self.keys, vocabulary.keys))
         self._offers = torch.from_numpy(vocabulary.offers)
-        counts = np.pad(counts, (0, len(vocabulary.forms) - len(counts)), constant_values=10)
+        counts = np.pad(counts, (0, len(vocabulary.known) - len(counts)), constant_values=10)
         self._hidden = torch.from_numpy(hiding + 0.5 / (1 + counts / 2)).float()
 
     def forward(self, types: Tensor) -> Tensor:
@@ -56,6 +57,7 @@ class TypeVectors(nn.Module):
 class Tagger(nn.Module):
     """`forward` gives one or more states for each token; every head reads each of them."""
 
+    in_bfloat16 = False  # whether it may compute so, where that is faster
     margin = 0  # tokens at each end of a window that have no state
 
     def __init__(self, vectors: TypeVectors, width: int, heads: Mapping[str, int], *, bias: bool) -> None:
@@ -109,7 +111,7 @@ class Student(Tagger):
         self.narrow = nn.Linear(wide, width, bias=False)
         self.dropout = nn.Dropout(0.0)
 
-    def forward(self, types: Tensor) -> list[Tensor]:
+    def forward(self, types: Tensor, vectors: Tensor | None = None) -> list[Tensor]:
         first = self.dropout(self.window(_neighbours(self.dropout(self.vectors(types)), WINDOW)))
         centre = first[:, WIDER[-1] : -WIDER[-1]]
         return [centre, centre + self.narrow(self.widen(_neighbours(first, WIDER)))]
@@ -164,25 +166,32 @@ class Student(Tagger):
 
 
 class Teacher(Tagger):
-    """A BiLSTM. A corpus with conventions of its own has a term added to the heads, used for it alone."""
+    """A BiLSTM over the types and a language model's `vectors`.
+
+    A corpus with conventions of its own has a term added to the heads, used for it alone.
+    """
+
+    in_bfloat16 = True
 
     def __init__(self, keys: Array, inventory: Inventory, heads: Mapping[str, int], streams: Sequence[Stream]) -> None:
-        size, hidden = 128, 128
+        size, hidden, read = 128, 160, 192
         super().__init__(TypeVectors(keys, inventory, size), 2 * hidden, heads, bias=True)
-        self.lower = nn.LSTM(size, hidden, batch_first=True, bidirectional=True)
+        assert streams[0].vectors is not None
+        self.read = nn.Linear(streams[0].vectors.shape[1], read, bias=False)
+        self.lower = nn.LSTM(size + read, hidden, batch_first=True, bidirectional=True)
         self.upper = nn.LSTM(2 * hidden, hidden, batch_first=True, bidirectional=True)
-        self.skip = nn.Linear(size, 2 * hidden)
+        self.skip = nn.Linear(size + read, 2 * hidden)
         self.dropout = nn.Dropout(0.25)
         self.departures = nn.ModuleDict()
         for stream in streams:
-            for head in stream.targets if stream.own_conventions else ():
-                departure = nn.Linear(2 * hidden, heads.get(head, len(inventory.features)), bias=False)
+            for head in sorted(stream.targets.keys() - {MORPH}) if stream.own_conventions else ():
+                departure = nn.Linear(2 * hidden, heads[head], bias=False)
                 nn.init.zeros_(departure.weight)
                 self.departures[f"{stream.name} {head}"] = departure
 
-    def forward(self, types: Tensor) -> list[Tensor]:
-        vectors = self.dropout(self.vectors(types))
-        lower = self.dropout(self.lower(vectors)[0] + self.skip(vectors))
+    def forward(self, types: Tensor, vectors: Tensor) -> list[Tensor]:
+        both = self.dropout(torch.cat([self.vectors(types), self.read(vectors * VECTOR_STEP / 4)], -1))
+        lower = self.dropout(self.lower(both)[0] + self.skip(both))
         return [lower + self.dropout(self.upper(lower)[0])]
 
     def logits(self, state: Tensor, head: str, stream: Stream) -> Tensor:

@@ -38,8 +38,26 @@ def _loss(logits: Tensor, target: Tensor, head: str) -> Tensor:
     return -(logits.log_softmax(-1) * target).sum()
 
 
+def fast_precision(wanted: bool = True) -> torch.autocast:
+    """bfloat16 is several times faster on a processor that has it, and far slower on any other."""
+    has_it = wanted and any(has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_it)
+
+
+def _states(network: Tagger, types: Array, vectors: Array | None) -> list[Tensor]:
+    with fast_precision(network.in_bfloat16):
+        states = network(torch.tensor(types).long(), None if vectors is None else torch.tensor(vectors).float())
+    return [state.float() for state in states]
+
+
+def _vectors(batch: Batch) -> Array | None:
+    """They were made from the words as they stood, and would give away what stand-ins hide."""
+    parts = [stream.vectors[tokens] for stream, _, tokens in batch.parts if stream.vectors is not None]
+    return np.concatenate(parts) * ~batch.altered[:, None, None] if parts else None
+
+
 def _batch_loss(network: Tagger, batch: Batch) -> Tensor:
-    states, total = network(torch.from_numpy(batch.types).long()), torch.zeros(())
+    states, total = _states(network, batch.types, _vectors(batch)), torch.zeros(())
     sizes = [len(tokens) for _, _, tokens in batch.parts]
     for (stream, _, tokens), *parts in zip(batch.parts, *(state.split(sizes) for state in states), strict=True):
         inner = tokens[:, network.margin : tokens.shape[1] - network.margin]
@@ -110,15 +128,18 @@ def train_network(
 
 
 @torch.no_grad()
-def predict(network: Tagger, types: Array, heads: Sequence[str]) -> dict[str, Array]:
+def predict(network: Tagger, types: Array, heads: Sequence[str], vectors: Array | None = None) -> dict[str, Array]:
     """The network's probabilities for each token, read in overlapping windows."""
     inner, margin = 128, 16
-    padded = np.pad(types, (margin, margin + -len(types) % inner))
-    windows = np.lib.stride_tricks.sliding_window_view(padded, inner + 2 * margin)[::inner]
     cut = margin - network.margin
     results: dict[str, list[Array]] = {head: [] for head in heads}
-    for start in range(0, len(windows), 64):
-        state = network(torch.tensor(windows[start : start + 64], dtype=torch.long))[-1][:, cut:-cut].flatten(0, 1)
+    for start in range(0, len(types), 64 * inner):
+        tokens = np.arange(start, min(start + 64 * inner, len(types)), inner)[:, None] + np.arange(
+            -margin, inner + margin
+        )
+        inside = (tokens >= 0) & (tokens < len(types))
+        read = None if vectors is None else vectors[tokens * inside]
+        state = _states(network, types[tokens * inside] * inside, read)[-1][:, cut:-cut].flatten(0, 1)
         for head in heads:
             logits = network.heads[head](state)
             results[head].append((logits.sigmoid() if head == MORPH else logits.softmax(-1)).half().numpy())

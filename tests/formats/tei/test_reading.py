@@ -15,7 +15,7 @@ from presto.formats.tei import ReadingSettings
         ("triom-\n  pher", "triompher"),
         ("sera-<lb/>ce", "sera -ce"),
         ("la for-<lb/>ce", "la force"),
-        ("tres-<lb/>benin", "tres-benin"),
+        ("tres-<lb/>benin", "tres- benin"),
         ("peut-<lb rend='hyphen'/>estre", "peut-estre"),
         ("Saint-<lb/>Germain", "Saint-Germain"),
         ("il par- <lb rend='hyphen'/>le", "il parle"),

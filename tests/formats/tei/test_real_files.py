@@ -22,7 +22,10 @@ def test_tei_cases(pipeline, data):
     folder, rows = cases(data, "tei/expected.tsv")
     for row in rows:
         document = pipeline.read(folder / row["case"])
-        assert document.forms.tolist() == row["tokens"].split(), row["why"]
+        # These cases are about markup, and list a glued form such as lanneau as it is printed.
+        later = document.numbering.later_words()
+        printed = "".join(" " * (token not in later) + form for token, form in enumerate(document.forms.tolist()))
+        assert printed.split() == row["tokens"].split(), row["why"]
         if row["year"]:
             assert [str(text.metadata.year) for text in document.texts] == row["year"].split()
 
@@ -33,6 +36,13 @@ def test_text_cases(pipeline, data):
         assert document.forms.tolist() == row["tokens"].split(), row["why"]
         if row["lemmas"]:
             assert document.column("lemma").tolist() == row["lemmas"].split(), row["why"]
+
+
+@pytest.mark.xfail(strict=True, reason="guere and desdites get the wrong tag")
+def test_lemma_cases(pipeline, data):
+    for row in cases(data, "lemmas.tsv")[1]:
+        lemmas = " ".join(pipeline.tag_text(row["text"]).column("lemma").tolist())
+        assert f" {row['lemmas']} " in f" {lemmas} ", row["why"]
 
 
 def test_every_file_comes_back_and_has_no_letter_outside_a_token(data, tagged, tmp_path):

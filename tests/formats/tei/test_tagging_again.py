@@ -74,15 +74,35 @@ def test_an_added_attribute_stays_and_its_token_is_tagged_afresh(edited):
     assert (again["nante"]["n"], again["nante"]["prev"], again["roy"].get("type")) == ("1", "#presto-6", None)
 
 
-def test_words_joined_by_hand_stay_one_and_pointers_follow_their_tokens(saved, tagged):
-    root = etree.fromstring(tagged(saved(BODY)))
-    _, roy, a, uec, *_ = root.iter("{*}w")
-    a.text, a.tail = "a uec", uec.tail
-    uec.getparent().remove(uec)
-    roy.set("corresp", "#presto-5 #presto-6")
+def test_words_joined_by_hand_stay_one_and_move_no_other(saved, tagged):
+    root = etree.fromstring(tagged(saved("<p>Le roy par tout dort.</p>")))
+    _, _, par, tout, _ = root.iter("{*}w")
+    par.text, par.tail = "par tout", tout.tail
+    tout.getparent().remove(tout)
     again = words(tagged(saved(etree.tostring(root))))
-    assert [again[form][XML_ID] for form in ("a uec", "la", "gouver-")] == ["presto-3", "presto-4", "presto-5"]
-    assert again["roy"]["corresp"] == "#presto-4 #presto-5"
+    assert [again[form][XML_ID] for form in ("par tout", "dort")] == ["presto-3", "presto-5"]
+
+
+def test_pointers_follow_their_tokens_when_a_word_is_put_in(saved, tagged):
+    root = etree.fromstring(tagged(saved("<p>Le roy dit quil dort.</p>")))
+    le, roy, *_ = root.iter("{*}w")
+    le.tail = " bon "
+    roy.set("corresp", "#presto-4-2 #presto-5")
+    again = words(tagged(saved(etree.tostring(root))))
+    assert [again[form][XML_ID] for form in ("il", "dort")] == ["presto-5-2", "presto-6"]
+    assert again["roy"]["corresp"] == "#presto-5-2 #presto-6"
+
+
+@pytest.mark.parametrize("word", ["qu", "il", "a uec"])
+def test_an_edit_to_a_word_that_was_cut_or_joined_is_found_and_moves_no_other(pipeline, saved, tagged, word):
+    first = tagged(saved("<p>Il dit quil vient a uec lhomme.</p>"))
+    root = etree.fromstring(first)
+    next(w for w in root.iter("{*}w") if w.text == word).set("lemma", "X")
+    again = tagged(saved(etree.tostring(root)))
+    assert [form for form, each in words(again).items() if each.get("type") == "corrected"] == [word]
+    assert [each[XML_ID] for each in words(again).values()] == [each[XML_ID] for each in words(first).values()]
+    assert pipeline.read_tagged(saved(again)).forms.tolist()[2:6] == ["qu", "il", "vient", "auec"]
+    assert tagged(saved(again)) == again
 
 
 def test_a_correction_that_is_no_longer_read_stays_in_the_file(edited):
@@ -135,7 +155,7 @@ def test_a_file_without_checksums_is_refused_if_it_may_hold_edits(cli):
 
 
 def test_a_file_without_checksums_is_taken_if_the_model_agrees_and_never_gains_false_ones(pipeline, saved, tagged):
-    output = tagged(saved(BODY))
+    output = tagged(saved(BODY.replace("a uec", "et")))
     bare = output[: output.index(b"<?presto checks")] + b"</TEI>"
     assert tagged(saved(bare)) == output
     changed = saved(bare.replace(b'lemma="roi"', b'lemma="sire"'))

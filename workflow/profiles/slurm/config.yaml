@@ -39,5 +39,5 @@ set-resources:
   build_lexicon:
     mem_mb: 4000 * attempt
   rebuild_model:
-    mem_mb: 16000 * attempt
-    runtime: 120 * attempt
+    mem_mb: 24000 * attempt
+    runtime: 480 * attempt

@@ -18,7 +18,7 @@
 <w token="presto-10" lemma="dehorr" pos="Ge" morph="NOMB.=p|GENRE=m" norm="dehors">dehors</w>
 <w token="presto-11" lemma="," pos="Fw" morph="_" norm=",">,</w>
 <w token="presto-12" lemma="et" pos="Cc" morph="_" norm="Et">Et</w>
-<w token="presto-13" lemma="veult" pos="Nc" morph="NOMB.=s|GENRE=m" norm="veult">veult</w>
+<w token="presto-13" lemma="veut" pos="Cc" morph="_" norm="veut">veult</w>
 <w token="presto-14" lemma="de_le" pos="S+Da" morph="NOMB.=s|GENRE=m" norm="du">du</w>
 <w token="presto-15" lemma="pain" pos="Nc" morph="NOMB.=s|GENRE=m" norm="pain">pain</w>
 <w token="presto-16" lemma="de" pos="S" morph="_" norm="de">de</w>

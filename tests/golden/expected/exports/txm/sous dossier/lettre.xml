@@ -35,9 +35,10 @@
 <w token="presto-23" lemma="arbre" pos="Ag" morph="NOMB.=p|GENRE=m" norm="arbres">kerbres</w>
 <w token="presto-24" lemma="de_le" pos="S+Da" morph="NOMB.=s|GENRE=m" norm="du">du</w>
 <w token="presto-25" lemma="courtil" pos="Nc" morph="NOMB.=s|GENRE=m" norm="jardin">jardin</w>
-<w token="presto-26" lemma="avoir" pos="Vuc" morph="MODE=ind|TEMPS=pst|PERS.=3|NOMB.=p" norm="s'ont">sont</w>
+<w token="presto-26" lemma="se" pos="Pp" morph="PERS.=3" norm="s'">s</w>
+<w token="presto-26-2" lemma="avoir" pos="Vuc" morph="MODE=ind|TEMPS=pst|PERS.=3|NOMB.=p" norm="ont">ont</w>
 <w token="presto-27" lemma="en" pos="S" morph="_" norm="en">en</w>
-<w token="presto-28" lemma="fleur" pos="Nc" morph="NOMB.=s|GENRE=m" norm="fleur">fleur</w>
+<w token="presto-28" lemma="fleur" pos="Ag" morph="NOMB.=s|GENRE=m" norm="fleur">fleur</w>
 <w token="presto-29" lemma="," pos="Fw" morph="_" norm=",">,</w>
 <w token="presto-30" lemma="&amp;" pos="Cc" morph="_" norm="&amp;">&amp;</w>
 <w token="presto-31" lemma="le" pos="Da" morph="NOMB.=s|GENRE=m" norm="le">le</w>
@@ -50,7 +51,7 @@
 <s type="text">
 <w token="presto-37" lemma="je" pos="Pp" morph="PERS.=1|NOMB.=s|CAS=n" norm="Je">Ie</w>
 <w token="presto-38" lemma="être" pos="Vuc" morph="MODE=ind|TEMPS=pst|PERS.=1|NOMB.=s" norm="suis">suis</w>
-<w token="presto-39" lemma="LAS" pos="Nc" morph="NOMB.=p|GENRE=m" norm="las">las</w>
+<w token="presto-39" lemma="LAS" pos="Nc" morph="_" norm="las">las</w>
 <w token="presto-40" lemma="de" pos="S" morph="_" norm="de">de</w>
 <w token="presto-41" lemma="cest" pos="Ag" morph="NOMB.=s|GENRE=f" norm="ceste">ceste</w>
 <w token="presto-42" lemma="destinée" pos="Nc" morph="NOMB.=s|GENRE=f" norm="vie">vie</w>
