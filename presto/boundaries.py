@@ -72,7 +72,7 @@ def redivided(text: str, tokens: Tokens, boundaries: Boundaries) -> Tokens:
 
     A token that the source has delimited stays as it is, and nothing is joined across a paragraph or a note.
     """
-    if not boundaries:
+    if not (boundaries and len(tokens.forms)):
         return tokens
     firsts = places(tokens.forms)
     wanted = np.array(sorted(place for place in boundaries if 0 < place < firsts[-1]), int)

@@ -7,7 +7,7 @@ import pytest
 
 import presto
 from presto.files import SHIPPED_MODEL
-from presto.formats.gold import find_gold, read_gold
+from presto.formats.gold import read_gold
 from presto.tagging import cascade
 
 TEXT = "Les enfans du laboureur estoient allez a la ville. Ilz y ont veu le Roy, qui les a bien receuz."
@@ -89,8 +89,8 @@ def test_a_later_or_damaged_model_is_refused(tmp_path):
 def test_the_model_has_the_scores_that_it_claims(pipeline, data):
     from presto.training.fit import accuracy
 
-    golds = [read_gold(path) for path in find_gold([data / "eval" / "original"])]
-    assert accuracy(pipeline.model, golds) == pytest.approx(pipeline.model.about["scores"]["benchmark"], abs=0.05)
+    golds = [read_gold(data / "ud" / "fr_alts-ud-dev.conllu")]
+    assert accuracy(pipeline.model, golds) == pytest.approx(pipeline.model.about["scores"]["alts_dev"], abs=0.05)
 
 
 def test_ud_tags_never_contradict_the_others(pipeline):

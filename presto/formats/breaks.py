@@ -98,7 +98,7 @@ def _keeps_hyphen(halves: Halves, scores: Scores) -> bool:
     if enclitic.fullmatch(right):
         return left in ("t", "T") or scores.left + _ENCLITIC - _CORPUS > scores.joined
     if not kind & _JOIN and hyphenated.fullmatch(f"{left}-{right}"):
-        return scores.hyphenated > scores.joined - _HYPHEN_FAVOUR
+        return scores.hyphenated >= scores.joined - _HYPHEN_FAVOUR
     if scores.hyphenated > scores.joined:
         return True
     are_words = min(len(left), len(right)) > 2 and min(scores.left, scores.right) > _COMMON

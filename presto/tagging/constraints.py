@@ -17,6 +17,7 @@ from presto.tokenizer import word_lists
 
 _IS_PUNCTUATION = np.array([pos.startswith("PON") for pos in tagset.CATTEX])
 _FOREIGN = "ETR"
+_KNOWN = -3.0  # a score: see lookup.Candidates
 _NUMERAL_TAGS = {CARDINAL: ("ADJcar", "DETcar", "PROcar", "ADJord", "PROord"), ORDINAL: ("ADJord", "PROord")}
 # A clause may be Latin if it has this many foreign words, and one in so many of its tokens. A longer clause than
 # the last figure is a text without punctuation, not a quotation.
@@ -47,6 +48,16 @@ def tell_numerals(types: KnownTypes, proposals: Proposals, draft: Draft) -> None
     for kind, tags in _NUMERAL_TAGS.items():
         mistaken = (kinds.take(tokens) == kind) & ~np.isin(categories, list(map(tagset.CATTEX.index, tags)))
         draft.impose(tokens[mistaken], proposals.of_category[tags[0]])
+
+
+def doubt_small_names(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
+    """A word without a capital is no name if the lexicon has it, and only as something else."""
+    names = (draft.proposals == proposals.of_category["NOMpro"]).nonzero()[0]
+    own = draft.types.take(names)
+    for number in np.unique(own[types.best_score.take(own) > _KNOWN]).tolist():
+        if types.forms[number].islower() and types.score_as(number, "NOMpro") == -np.inf:
+            _, tag = types.analyser.lexicon.lemma_and_tag(types.entries(number)[0])
+            draft.proposals[names[own == number]] = proposals.of_category[tag]
 
 
 def complete_latin(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:

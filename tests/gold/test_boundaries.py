@@ -127,7 +127,7 @@ def undivided(say):
 
 @pytest.mark.parametrize("copies", [1, 5])
 def test_a_form_that_was_corrected_whole_stays_whole_and_its_neighbours_keep_theirs(undivided, cli, pipeline, copies):
-    first = 18 * (copies // 2)  # in the copy in the middle
+    first = 20 * (copies // 2)  # in the copy in the middle
     for token, lemma in [(2, "que_il"), (3, "partager"), (5, "uec"), (7, "qui_")]:
         undivided(OLD * copies, first + token, lemma=lemma, pos="Nc")
     assert cli("gold", "correct", "texts", "-o", "out").stderr == ""

@@ -14,7 +14,7 @@ from presto.gold import journal
 from presto.gold.anchors import AnchoredText
 from presto.gold.corrections import Boundary, Correction
 
-SOURCE = '<TEI><text><p>Le roy parle, quil voit <w n="1">le</w> <hi>cheval du r</hi>oy.</p></text></TEI>'
+SOURCE = '<TEI><text><p>Le roy parle, kuil voit <w n="1">le</w> <hi>cheval du r</hi>oy.</p></text></TEI>'
 REGISTERS = ["short", "short", "long", "short", "long", "long", "short", "long", "short", "short", "short"]
 ECHOES = ["", "", "", "", "", "", "presto-1", "", "", "presto-2", ""]
 
@@ -79,7 +79,7 @@ def test_sheets_ask_for_one_and_its_votes_reach_the_text(run):
         sheet = Path(f"sheets/{name}.tsv")
         sheet.write_text(sheet.read_text().replace("\tlong\t", "\tnoble\t", changes))
     run("merge", "sheets", "-o", "merged")
-    assert columns("merged/conflicts.tsv", "form", "register") == [["quil"], [""]]
+    assert columns("merged/conflicts.tsv", "form", "register") == [["kuil"], [""]]
     run("gold", "correct", "a.xml", "--merged", "merged/merged.tsv", "-o", "out")
     assert [word.text for word in etree.parse("out/a.xml").iterfind(".//w[@ana='noble']")] == ["parle"]
 
