@@ -105,15 +105,21 @@ def _rebuilt(
     origins = np.insert(np.arange(len(continues)), owners, owners)
     firsts = np.flatnonzero(~np.insert(continues, owners + 1, False))
     lasts = np.append(firsts[1:], len(starts)) - 1
-    starts, ends, origins = starts[firsts], ends[lasts], origins[firsts]
+    starts, ends, origins, last_origins = starts[firsts], ends[lasts], origins[firsts], origins[lasts]
 
     is_new = (starts != tokens.starts[origins]) | (ends != tokens.ends[origins])
     changed = np.flatnonzero(is_new | np.isin(origins, list(forms)))
-    spans = zip(changed.tolist(), starts[changed].tolist(), ends[changed].tolist(), strict=True)
-    spelt = (
-        "".join(text[start:end].split()).replace(INNER_SPACE, " ") if is_new[token] else forms[origins[token]]
-        for token, start, end in spans
-    )
+
+    def form(token: int) -> str:
+        """From those of the tokens that it has letters of."""
+        start, end, parts = int(starts[token]), int(ends[token]), []
+        for old in range(origins[token], last_origins[token] + 1):
+            is_cut = start > tokens.starts[old] or end < tokens.ends[old]
+            letters = text[max(start, tokens.starts[old]) : min(end, tokens.ends[old])]
+            parts.append(letters if is_cut else forms.get(old) or tokens.forms[old])
+        return "".join(parts)
+
+    spelt = map(form, changed.tolist())
     values = Column.of([*tokens.forms.values, *spelt])
     codes = tokens.forms.codes[origins]
     codes[changed] = np.arange(len(tokens.forms.values), len(values))

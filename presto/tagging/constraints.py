@@ -17,7 +17,7 @@ from presto.tokenizer import word_lists
 
 _IS_PUNCTUATION = np.array([pos.startswith("PON") for pos in tagset.CATTEX])
 _FOREIGN = "ETR"
-_KNOWN = -3.0  # a score: see lookup.Candidates
+_KNOWN = -6.0  # a score: see lookup.Candidates
 _NUMERAL_TAGS = {CARDINAL: ("ADJcar", "DETcar", "PROcar", "ADJord", "PROord"), ORDINAL: ("ADJord", "PROord")}
 # A clause may be Latin if it has this many foreign words, and one in so many of its tokens. A longer clause than
 # the last figure is a text without punctuation, not a quotation.

@@ -94,4 +94,4 @@ def test_the_page_asks_for_one_and_a_link_outlasts_a_split(run, pipeline):
     journal.append(Path("annotations/texts/a/luc.jsonl"), changes)
     run("gold", "correct", "a.xml", "-o", "out")
     words = {word.text: word for word in reversed(list(etree.parse("out/a.xml").iter("w")))}
-    assert (words["roy"].get("ana"), words["cheval"].get("corresp"), "qu" in words) == ("noble", "#presto-2", True)
+    assert (words["roy"].get("ana"), words["cheval"].get("corresp"), "ku" in words) == ("noble", "#presto-2", True)
