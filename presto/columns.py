@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+BASE = np.uint64(0x9E3779B97F4A7C15)  # the odd multiplier of our hashes. Trained weights depend on it.
 
 
 def spread(starts: Array, counts: Array) -> Array:
@@ -20,6 +21,13 @@ def spread(starts: Array, counts: Array) -> Array:
     result = (starts - ends + counts).repeat(counts)
     result += np.arange(len(result), dtype=result.dtype)
     return result
+
+
+def gaps(marked: Array, size: int, longer_than: int) -> list[tuple[int, int]]:
+    """The starts and ends of the long stretches of `size` places in which none is marked."""
+    edges = np.concatenate([[-1], marked, [size]])
+    found = (edges[1:] - edges[:-1] > longer_than).nonzero()[0]
+    return list(zip((edges.take(found) + 1).tolist(), edges.take(found + 1).tolist(), strict=True))
 
 
 def renumbered(codes: Array, size: int) -> tuple[Array, Array]:

@@ -54,7 +54,9 @@ def as_it_was_corrected(document: Document, journals: Sequence[Journal], pipelin
 
 def _kept(document: Document, journals: Sequence[Journal]) -> dict[int, Level]:
     """The boundaries that do so. A place that someone has spoken of is left to their word."""
-    anchored, corrections = AnchoredText.of(document), [each for journal in journals for each in journal.latest()]
+    if not (corrections := [each for journal in journals for each in journal.latest()]):
+        return {}
+    anchored = AnchoredText.of(document)
     found = list(zip(corrections, anchored.find(each.anchor for each in corrections), strict=True))
     lost = [each.anchor for each, token in found if token is None and not each.boundary and each.says_something()]
     if not (stretches := list(filter(None, map(anchored.stretch, lost)))):

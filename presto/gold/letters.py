@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from presto.columns import Array, Column
+from presto.columns import BASE, Array, Column
 from presto.tokenizer import code_points
 
 _KEY = 8  # letters that the index sorts by
-_POWERS = np.full(_KEY, 0x9E3779B97F4A7C15, np.uint64).cumprod()
+_POWERS = np.full(_KEY, BASE).cumprod()
 
 
 def _keys(text: str) -> Array:

@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from presto.columns import Array, Column
+from presto.columns import Array, Column, gaps
 
 STRETCH = 300  # tokens. Text that uses accents at all has one far more often.
 _ACCENT = re.compile("[éèàêÉÈÀÊ\u0300\u0301]")
@@ -17,9 +17,8 @@ def is_bare(forms: Column) -> Array:
     has_one = np.array([not form.isascii() and _ACCENT.search(form) is not None for form in forms.values], bool)
     accents = has_one.take(forms.codes).nonzero()[0]
     bare = np.full(len(forms), not len(accents))
-    edges = np.concatenate([[-1], accents, [len(forms)]])
-    for gap in (np.diff(edges) > STRETCH).nonzero()[0].tolist():
-        bare[edges[gap] + 1 : edges[gap + 1]] = True
+    for start, end in gaps(accents, len(forms), STRETCH):
+        bare[start:end] = True
     return bare
 
 

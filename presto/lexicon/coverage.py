@@ -24,5 +24,6 @@ def levels(analyser: Analyser, forms: Sequence[str]) -> Array:
         level = np.maximum(rules, letters[found.word])
         level[(level > LOOPS) | (found.cost > BUDGET) | (found.entry >= analyser.first_patched)] = FINAL
         parts.append(np.array([FINAL if NUMERAL.fullmatch(key) else MISSING for key in folded]))
+        parts[-1][found.roman > 0] = FINAL
         np.minimum.at(parts[-1], found.word, level)
     return np.concatenate(parts)

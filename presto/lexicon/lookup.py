@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +51,10 @@ class Candidates(NamedTuple):
     def exist(self) -> Array:
         """For each word, whether it has any."""
         return self.starts[1:] > self.starts[:-1]
+
+    def of_best(self, column: Array, otherwise: float) -> Array:
+        """For each word, its first row's value."""
+        return np.append(column, otherwise).take(np.where(self.exist(), self.starts[:-1], -1))
 
 
 class _Reached(NamedTuple):
@@ -127,7 +132,12 @@ class Analyser:
             batch = forms[start : start + BATCH]
             folded = self.fold(batch)
             reached, roman = self._reached(folded, budget, bare), numerals.roman(batch, folded)
-            allowed = self._allowed(reached, folded, roman) & self._may_be_name(reached, batch, bare, small_names)
+            allowed = self._allowed(reached, folded, roman)
+            names = self._is_name.take(self.lexicon.inflection.take(reached.entry)).nonzero()[0]
+            small = names[np.array([not batch[word][0].isupper() for word in reached.word.take(names).tolist()], bool)]
+            allowed[names] &= reached.cost.take(names) <= NAME_BUDGET
+            allowed[small] &= small_names & (self.lexicon.weight.take(reached.entry.take(small)) >= SMALL_NAME_WEIGHT)
+            reached.score[small] -= SMALL_NAME_LOSS[bare]
             rows = _in_beam(reached, _best_first(reached, _cheapest_ways(reached, allowed.nonzero()[0])), len(batch))
             starts = reached.word.take(rows).searchsorted(np.arange(len(batch) + 1))
             yield batch, folded, Candidates(starts, bare, roman, *(column.take(rows) for column in reached))
@@ -153,16 +163,6 @@ class Analyser:
                 allowed[row] &= not self.is_removed(
                     folded[reached.word[row]], *self.lexicon.lemma_and_tag(reached.entry[row])
                 )
-        return allowed
-
-    def _may_be_name(self, reached: _Reached, forms: Sequence[str], bare: bool, small_names: bool) -> Array:
-        """False for the names that are too far from their form. Those that lack their capital lose some score."""
-        rows = self._is_name.take(self.lexicon.inflection.take(reached.entry)).nonzero()[0]
-        small = np.array([not forms[word][0].isupper() for word in reached.word.take(rows).tolist()], bool)
-        rare = self.lexicon.weight.take(reached.entry.take(rows)) < SMALL_NAME_WEIGHT
-        reached.score[rows[small]] -= SMALL_NAME_LOSS[bare]
-        allowed = np.ones(len(reached.entry), bool)
-        allowed[rows] = (reached.cost.take(rows) <= NAME_BUDGET) & ~(small & (rare | (not small_names)))
         return allowed
 
     def _budgets(self, most: float, nodes: Array) -> Array:
@@ -217,8 +217,8 @@ class Analyser:
     def _folding_rules(self, form: str) -> list[Rule]:
         if form.isascii() and form.isalpha():
             return []
-        (lower,) = fold([form], [])
-        return [rule for rule in self._folding if any(old in lower for old, _ in rule.rewrites)]
+        steps = accumulate(self._folding, lambda forms, rule: fold(forms, [rule]), initial=fold([form], []))
+        return [rule for rule, (old, new) in zip(self._folding, pairwise(steps), strict=True) if old != new]
 
     def knows(self, forms: Sequence[str]) -> Array:
         """Whether each form is a numeral, or has an entry by itself or through rules."""
@@ -233,8 +233,7 @@ class Analyser:
         if len(scores) > _MOST_PLAUSIBILITIES:
             scores.clear()
         for batch, _, found in self.batches([form for form in forms if form not in scores], _JOINING_BUDGET):
-            best = np.append(found.score, [-np.inf])[np.where(found.exist(), found.starts[:-1], -1)]
-            scores.update(zip(batch, best.tolist(), strict=True))
+            scores.update(zip(batch, found.of_best(found.score, -np.inf).tolist(), strict=True))
         return np.array([scores[form] for form in forms])
 
 

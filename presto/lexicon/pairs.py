@@ -29,6 +29,10 @@ def parallel_lines(path: Path) -> list[tuple[str, str]]:
     return pairs
 
 
+def lines_of(paths: Sequence[Path]) -> list[tuple[str, str]]:
+    return [line for path in paths for line in parallel_lines(path)]
+
+
 def _choices(path: Path) -> Iterator[tuple[str, str]]:
     for choice in tei.parse(path).iter("{*}choice"):
         sides = [choice.find(f"{{*}}{name}") for name in ("orig", "reg")]

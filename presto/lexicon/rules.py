@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from presto import tagset
@@ -21,13 +22,14 @@ _NAMED_CONTEXTS = {"": "_", "anywhere": "_", "initial": "#_", "final": "_#", "be
 _CLASSES = {"V": VOWELS, "C": CONSONANTS, "#": "\n"}
 
 Surroundings = tuple[tuple[str, ...], tuple[str, ...]]  # the letters allowed at each place before, and after
+_ANYWHERE: tuple[Surroundings, ...] = (((), ()),)
 
 
 @dataclass(frozen=True)
 class Rule:
     id: str
     rewrites: tuple[tuple[str, str], ...]  # old, modern
-    contexts: tuple[Surroundings, ...] = (((), ()),)
+    contexts: tuple[Surroundings, ...] = _ANYWHERE
     categories: tuple[str, ...] = ()
     inflection: tuple[tuple[str, ...], ...] = ()  # one feature of each group must hold
     period: tuple[int, int] = (0, 9999)
@@ -158,8 +160,8 @@ def parse_rule(row: dict[str, str]) -> Rule:
     )
     if len(rule.example) not in (0, 2):
         raise ValueError(f"the example {cell['example']!r} is not written as: old > modern")
-    if use == "always" and (cell["context"] or rule.categories or rule.inflection):
-        raise ValueError("a rule that is always applied takes no context, category or inflection")
+    if use == "always" and (rule.categories or rule.inflection):
+        raise ValueError("a rule that is always applied takes no category or inflection")
     for _, modern in rule.rewrites:
         if " " in modern and not rule.sets_aside(modern):
             raise ValueError("only a rule with the context `initial` can split a word")
@@ -198,16 +200,26 @@ def read_rules(paths: Iterable[str | Path]) -> list[Rule]:
     return list(rules.values())
 
 
+@cache
+def _in_context(old: str, contexts: tuple[Surroundings, ...]) -> re.Pattern[str]:
+    def sets(places: tuple[str, ...]) -> str:
+        return "".join(f"[{re.escape(letters)}]" for letters in places)
+
+    letters = re.escape(old)
+    sides = (f"(?<={sets(before)}{letters})(?={sets(after)})" for before, after in contexts)
+    return re.compile(f"{letters}(?:{'|'.join(sides)})")
+
+
 def fold(forms: Sequence[str], rules: Iterable[Rule]) -> list[str]:
     """The forms in lower case, after the rules that are always applied."""
-    if not forms:
-        return []
-    text = "\n".join(forms).lower()
+    text = "\n".join(["", *forms, ""]).lower()
     if piled_accents(text) is not None:
         raise PrestoError(TOO_MANY_ACCENTS)
     text = unicodedata.normalize("NFC", text)
     for rule in rules:
-        if rule.use == "always":
-            for old, modern in rule.rewrites:
+        for old, modern in rule.rewrites * (rule.use == "always"):
+            if old in text and rule.contexts == _ANYWHERE:
                 text = text.replace(old, modern)
-    return text.split("\n")
+            elif old in text:
+                text = modern.join(_in_context(old, rule.contexts).split(text))
+    return text.split("\n")[1:-1]

@@ -37,7 +37,7 @@ def _frequencies(known: KnownTypes, texts: Sequence[Document]) -> tuple[Array, A
     pairs = []
     for text in filter(len, texts):
         types = known.of(text.forms)
-        is_old = np.logical_or.reduceat(known.is_old.take(types), text.sentences[:-1]).repeat(np.diff(text.sentences))
+        is_old = known.in_old_spelling(types, text.sentences).repeat(np.diff(text.sentences))
         best = known.best(types)
         pairs.append((2 * best.lemma.astype(np.int64) + is_old)[best.cost <= _PLAIN_COST])
     keys, counts = np.unique(np.concatenate(pairs), return_counts=True)

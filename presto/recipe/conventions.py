@@ -8,6 +8,7 @@ from presto import resources
 from presto.document import Document
 from presto.fields import Analysis
 from presto.recipe.lefff import LIGATURE
+from presto.tagging.division.parts import MUST, by_spelling
 from presto.tokenizer import forms_in, is_word
 
 
@@ -62,7 +63,7 @@ def rejoin(sentence: list[Analysis], counts: Counter[str]) -> list[Analysis]:
             for form in forms_in("-".join(part.form for part in parts)):
                 used += len(form.strip("-").split("-"))
                 last = parts[min(used, len(parts)) - 1]
-                if used == 2 and re.match("(?i)tr[eéè][sſ]-", form):
+                if used == 2 and by_spelling(form) == MUST:
                     result += parts
                 elif form.startswith("-") or "-" not in form:
                     result.append(last._replace(form=form))

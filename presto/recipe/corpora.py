@@ -17,7 +17,7 @@ from presto.formats.tables import read_table
 from presto.formats.token_table import TokenTable
 from presto.recipe.conventions import reconcile, rejoin
 from presto.recipe.sources import Sources
-from presto.tagging.division.cuts import words_in
+from presto.tagging.division.parts import words_in
 
 Sentences = list[list[Analysis]]
 
@@ -164,6 +164,8 @@ def presto_to_cattex(row: Analysis) -> str:
 
 @cache
 def _sources(tag: str, lemma: str) -> str:
+    if lemma.endswith("dit") and "D" in tag:
+        return "PRE.DETcom" if "+" in tag else "DETcom"
     tags = [pos for pos in tagset.CATTEX if tagset.to_presto(pos, lemma) == tag]
     if tag in ("Ge", "Ga"):
         tags.append("ADJqua")

@@ -40,7 +40,7 @@ SHARES = {
     "gothic": (0, 5),
 }
 _MOST_TOKENS = 600_000  # of a silver corpus, for the networks
-_MODERN_TREEBANKS = ("ud/fr_gsd-*", "ud/fr_sequoia-*", "ud/fr_partut-*", "ud/fr_fqb-*")
+_MODERN_TREEBANKS = ("ud/fr_gsd-*", "ud/fr_sequoia-ud-train*", "ud/fr_sequoia-ud-dev*", "ud/fr_partut-*", "ud/fr_fqb-*")
 _OWN_CONVENTIONS = ("presto", "gallicorpora", "penn", "profiterole", "alts-presto", "modern", "modern-cattex")
 _FRENCH = set(tagset.CATTEX) - {"ETR"}
 _OPEN = {"NOMcom", "ADJqua", "ADVgen", "INJ", "VERinf"}
@@ -86,7 +86,8 @@ def labelled(sources: Sources, changes: Counter[str]) -> tuple[dict[str, Documen
         hidden = np.sort(np.concatenate([overlap.fingerprints(work) for work in unseen.values()]))
         for name in ("presto-silver", "lemmas"):
             documents[name] = documents[name].take_sentences(~overlap.seen_sentences(documents[name], hidden))
-    documents["profiterole"] = reconcile(documents["profiterole"], "profiterole", changes)
+    for name in ("profiterole", "presto-silver", "lemmas"):
+        documents[name] = reconcile(documents[name], name, changes)
     return _with_modern_lemmas(documents), _with_modern_lemmas(unseen)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from presto.formats.breaks import Plausibility
-from presto.lexicon.pairs import aligned, parallel_lines
+from presto.lexicon.pairs import aligned, lines_of, parallel_lines
 from presto.tokenizer import forms_in, is_word
 
 
@@ -23,9 +23,7 @@ def cut_lines(path: Path) -> Iterator[list[tuple[str, bool | None]]]:
 
 def running_text(paths: Sequence[Path], plausibility: Plausibility) -> str:
     """As printed. The halves of a broken word are joined if they make one, and left out otherwise."""
-    lines = [
-        printed.rstrip("¬") + "¬" * edited.endswith("¬") for path in paths for printed, edited in parallel_lines(path)
-    ]
+    lines = [printed.rstrip("¬") + "¬" * edited.endswith("¬") for printed, edited in lines_of(paths)]
     pieces = re.split(r"(?<!\S)(\S*)¬\n([^\s/.,:¬]*)", "\n".join(lines))
     joined = [left + right for left, right in zip(pieces[1::3], pieces[2::3], strict=True)]
     scores = plausibility([word or "-" for word in joined]).tolist()

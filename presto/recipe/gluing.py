@@ -1,6 +1,5 @@
 """Learns where glued words are cut: from prints that editors have cut, and from texts glued for the purpose."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
@@ -9,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from presto.columns import Array, Column
-from presto.document import Document
+from presto.document import FOREIGN, Document
 from presto.lexicon.lookup import Analyser
 from presto.recipe import diplomatic, fitting
-from presto.tagging.division.cuts import Cutter, cuts_of
+from presto.tagging.division.cuts import Cutter
+from presto.tagging.division.parts import adverb, cuts_of
 from presto.tagging.evidence import DIVISION_BITS
 from presto.tagging.types import KnownTypes
 from presto.training.networks.examples import bared
@@ -37,8 +37,8 @@ def _glued(forms: Sequence[str], rate: float, random: np.random.Generator) -> Se
     found: Sentence = []
     for form, chance in zip(forms, random.random(len(forms)).tolist(), strict=True):
         last, is_cut = found[-1] if found else (".", False)
-        first = last[:-1] if last[-1] in "'’" else last if re.fullmatch("(?i)tr[eéè]s", last) else ""
-        first = last if last == "plus" and chance < _PLUS * rate else first
+        first = last[:-1] if last[-1] in "'’" else last if adverb().fullmatch(last) else ""
+        first = "" if last.lower() == "plus" and chance >= _PLUS * rate else first
         if first and not is_cut and chance < rate and cuts_of(first + form)[:1] == (len(first),):
             found[-1] = first + form, True
         else:
@@ -73,7 +73,7 @@ def _examples(passage: Sample, cutter: Cutter, known: KnownTypes) -> tuple[Array
     types = known.of(Column.of(form for form, _ in words))
     tokens, slots = cutter.questions(types, np.array(list(accumulate(map(len, passage.sentences), initial=0))))
     answers = np.array([-1 if words[token][1] is None else words[token][1] for token in tokens.tolist()], int)
-    is_adverb = [re.match("(?i)tr[eéè][sſ]|plus", words[token][0]) is not None for token in tokens.tolist()]
+    is_adverb = [adverb().match(words[token][0]) is not None for token in tokens.tolist()]
     answers[(answers == 0) & np.array(is_adverb, bool) & (known.best_score.take(types.take(tokens)) < -8)] = -1
     if passage.is_old:
         is_small = np.array([words[token][0].islower() for token in tokens.tolist()], bool)
@@ -92,6 +92,13 @@ def _own_passages(text: Document, random: np.random.Generator) -> Iterator[Sampl
         yield from _passages(text, is_old, _PASSAGES // 100, random)
 
 
+def _foreign(text: Document) -> Sample:
+    """Marked Latin, which has no apostrophes and many words that could be cut."""
+    is_foreign, forms, bounds = text.flags & FOREIGN > 0, text.forms.tolist(), text.sentences.tolist()
+    spans = [(start, end) for start, end in pairwise(bounds) if is_foreign[start:end].any()]
+    return Sample([[(forms[at], False if is_foreign[at] else None) for at in range(*span)] for span in spans])
+
+
 def learn(
     analyser: Analyser,
     prints: Sequence[Path],
@@ -103,8 +110,9 @@ def learn(
     known, random = KnownTypes(analyser), np.random.default_rng(seed)
     cutter = Cutter(known, np.zeros(1 << DIVISION_BITS, np.int8))
     passages = [*map(_printed, prints), *(each for corpus in corpora for each in _passages(*corpus, _PASSAGES, random))]
-    passages += (each for text in texts for each in _own_passages(text, random))
+    passages += (each for text in texts for each in (*_own_passages(text, random), _foreign(text)) if each.sentences)
     known.prepare([Column.of(form for each in passage.sentences for form, _ in each) for passage in passages])
-    found = zip(*(_examples(passage, cutter, known) for passage in passages), strict=True)
+    examples = (_examples(passage, cutter, known) for passage in passages)
+    found = zip(*(each for each in examples if len(each[1])), strict=True)
     slots, answers, weights = (np.concatenate(parts, -1) for parts in found)
     return fitting.stored(fitting.fit(slots, DIVISION_BITS, fitting.yes_or_no(answers, weights), _PENALTY).table)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from pathlib import Path
 from typing import Any
 
 from presto.document import Document
 from presto.fields import Analysis
 from presto.formats.gold import read_gold
-from presto.lexicon.pairs import parallel_lines
+from presto.lexicon.pairs import lines_of
 from presto.pipeline import Pipeline
 from presto.recipe.sources import Sources
 from presto.tagging.model import Model
@@ -57,10 +56,6 @@ def lemma_agreement(pipeline: Pipeline, lines: Sequence[tuple[str, str]]) -> flo
         blocks = SequenceMatcher(None, lemmas(printed), wanted, autojunk=False).get_matching_blocks()
         right, total = right + sum(block.size for block in blocks), total + len(wanted)
     return round(100 * right / total, 2)
-
-
-def lines_of(paths: Sequence[Path]) -> list[tuple[str, str]]:
-    return [line for path in paths for line in parallel_lines(path)]
 
 
 def scores(sources: Sources, model: Model, works: dict[str, Document]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Builds the modern lexicon from the LEFFF, the lemma lists, lexicons/, and counts in the silver corpora."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -79,10 +78,10 @@ def _doubles_of_names(names: set[str]) -> set[str]:
     """Those that only lack another's capital or accent, as Jésus-christ and Sevigné do."""
     spellings = defaultdict(list)
     for name in sorted(names):
-        spellings[re.sub("[\u0300\u0301]", "", unicodedata.normalize("NFD", name.lower()))].append(name)
+        spellings[re.sub("[éè]", "e", name.lower())].append(name)
 
-    def marks(name: str) -> int:
-        return sum(letter.isupper() or not letter.isascii() for letter in name) * (not name.isupper())
+    def marks(name: str) -> tuple[bool, int]:
+        return name == name.title(), sum(not letter.isascii() for letter in name)
 
     return {name for each in spellings.values() for name in each if name != max(each, key=marks) and not name.islower()}
 

@@ -27,7 +27,7 @@ def _tags(labels: Sequence[str]) -> str:
     elif labels[0] in ("P", "DAT", "DF"):
         starts = ("PRE.", "DETndf") if labels[1] in ("D", "DF", "WPRO", "WD") else ()
     else:
-        starts = ("DETcom",) if labels[:2] == ["D", "VPP"] else ()
+        starts = ("DETcom",) if labels[:2] in (["D", "VPP"], ["DZ", "VPP"]) else ()
     return " ".join(tag for tag in tagset.CATTEX if tag.startswith(starts) and ("." in tag) <= (len(labels) > 1))
 
 

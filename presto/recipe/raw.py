@@ -18,7 +18,6 @@ from presto.tagging.division.cuts import Cutter
 from presto.tagging.reading import AsRead
 from presto.tagging.types import KnownTypes
 
-CORPORA = ("foreign", "names", "raw")
 RAW_TOKENS = 12_000  # from each file, so that long novels do not outweigh pamphlets
 NOT_A_NAME = "-"
 _RARE = -3.0  # a word with a lower plausibility is one that the lexicon hardly knows
@@ -88,7 +87,7 @@ def blank(text: Document) -> Sentences:
 
 
 def lessons(texts: Sequence[Document], plausibility: Plausibility) -> dict[str, Sentences]:
-    found: dict[str, Sentences] = {name: [] for name in CORPORA}
+    found: dict[str, Sentences] = {"foreign": [], "names": [], "raw": []}
     for document in filter(len, texts):
         flags = np.bitwise_or.reduceat(document.flags, document.sentences[:-1])
         step = max(len(document) // RAW_TOKENS, 1)

@@ -22,6 +22,7 @@ from presto.folders import files_in
 from presto.formats import plain, tei
 from presto.formats.words import Words
 from presto.lexicon.lookup import Analyser
+from presto.lexicon.pairs import lines_of
 from presto.lexicon.rules import SHIPPED_RULES, read_rules
 from presto.lexicon.store import Lexicon
 from presto.recipe import choosing, curriculum, diplomatic, distil, encoder, gluing, held_out, raw
@@ -152,8 +153,8 @@ def assemble(sources: Sources, material: Material, network: Network, seed: int) 
         (replace(documents[name], tagset="" if name == "lemmas" else "cattex"), weight)
         for name, weight in _LEMMA_WEIGHTS.items()
     ]
-    model.lemmas = memory.lemmas(model, believed, _ENOUGH, None)
-    model.norms, model.phrases = memory.spellings(model, held_out.lines_of(sources.files("normalisation/train/*")))
+    model.lemmas = memory.for_guesses(model, believed, _ENOUGH)
+    model.norms, model.phrases = memory.spellings(model, lines_of(sources.files("normalisation/train/*")))
     model.seen = np.unique(np.concatenate([overlap.fingerprints(document) for document in documents.values()]))
     return model
 

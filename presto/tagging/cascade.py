@@ -40,7 +40,7 @@ def _tag_stages(model: Model, types: KnownTypes, proposals: Proposals, scorer: S
         (partial(constraints.tell_marks_from_words, types, proposals), model.network),
         (partial(constraints.tell_numerals, types, proposals), model.network),
         (
-            partial(constraints.doubt_small_names, types, proposals),
+            partial(constraints.follow_lexicon, types, proposals),
             model.network and model.network.inventory.tells_bare,
         ),
         (partial(constraints.complete_latin, types, proposals), model.network),

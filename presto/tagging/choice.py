@@ -16,9 +16,10 @@ from presto.tagging.weighing import NEVER, Choices, Weigher
 
 WEIGHED_MARGIN = 11.0  # a row further behind by frequency, cost and tag alone is given up
 RIVAL_MARGIN = 6.0  # an entry further behind the best cannot win on its context
+SUBJUNCTIVE_LOSS = 3.0  # where no network tells of mood: dist is then dit, though dît is a cheaper rule away
 
 
-def best_of_each(scores: Array, counts: Array) -> Array:
+def _best_of_each(scores: Array, counts: Array) -> Array:
     """Where each group of `counts` scores has its first highest."""
     firsts = counts.cumsum() - counts
     winners = (scores == np.maximum.reduceat(scores, firsts).repeat(counts)).nonzero()[0]
@@ -53,6 +54,8 @@ class Chooser:
         self._types, self._proposals, self._learnt = types, proposals, learnt
         self.weigher = Weigher(types, learnt)
         self._features_of_inflection = morph_table(types.analyser.lexicon.inflections, features)
+        is_subjunctive = morph_table(types.analyser.lexicon.inflections, ["MODE=sub"])[:, 0]
+        self._doubt = is_subjunctive * np.float32(0 if features else SUBJUNCTIVE_LOSS)
         # The first rival: for each type and category, or else for a type and a proposal that has a lemma.
         self._first = Growing(np.int32, len(tagset.CATTEX), room=1 << 18)
         self._first_with_lemma: dict[tuple[int, int], int] = {}
@@ -66,7 +69,7 @@ class Chooser:
         if contest := self.contest(draft):
             scores = self.prior.take(contest.rivals) + self._learnt.slopes[2] * contest.morphology
             scores[contest.of_lemmas] += evidence.weight(self._learnt.choice, contest.slots)
-            draft.options[contest.tokens] = contest.rivals.take(best_of_each(scores, contest.counts))
+            draft.options[contest.tokens] = contest.rivals.take(_best_of_each(scores, contest.counts))
 
     def contest(self, draft: Draft) -> Contest | None:
         """While the draft's options are each token's first rival."""
@@ -113,12 +116,13 @@ class Chooser:
         """The rows that are worth weighing, with their scores by frequency, cost and tag."""
         rows, (frequency, cost, _) = self.weigher.rows(types, categories), self._learnt.slopes
         prior = frequency * rows.weight + cost * rows.cost - rows.loss
+        prior -= self._doubt.take(self._types.analyser.lexicon.inflection.take(rows.entry)) * (rows.candidate >= 0)
         if lemmas:
             entries = map(self._types.analyser.lexicon.lemma_and_tag, rows.entry.tolist())
             others = [lemmas[at] not in ("", lemma) for at, (lemma, _) in zip(rows.pair.tolist(), entries, strict=True)]
             prior[np.array(others) & (rows.candidate >= 0)] = -NEVER
         counts = np.bincount(rows.pair)
-        kept = (prior >= prior.take(best_of_each(prior, counts)).repeat(counts) - WEIGHED_MARGIN).nonzero()[0]
+        kept = (prior >= prior.take(_best_of_each(prior, counts)).repeat(counts) - WEIGHED_MARGIN).nonzero()[0]
         return rows.take(kept), prior.take(kept)
 
     def _add(self, types: Array, categories: Array, lemmas: Sequence[str] = ()) -> Array:
@@ -129,7 +133,7 @@ class Chooser:
         prior[weighed] += evidence.weight(self._learnt.choice, self.weigher.of_spelling(rows.take(weighed)))
 
         # Only entries with the very tag compete on their context; otherwise the best row stands alone.
-        best, exact = best_of_each(prior, counts), rows.loss == 0
+        best, exact = _best_of_each(prior, counts), rows.loss == 0
         kept = exact & exact.take(best).repeat(counts) & (prior >= prior.take(best).repeat(counts) - RIVAL_MARGIN)
         kept[best] = True
         pair = rows.pair[kept]

@@ -12,10 +12,13 @@ from presto.lexicon.numerals import CARDINAL, ORDINAL
 from presto.tagging import corrections
 from presto.tagging.draft import NO_PROPOSAL, Draft, Proposals
 from presto.tagging.scoring import Scorer
-from presto.tagging.types import SIGN_TAGS, KnownTypes
+from presto.tagging.types import SIGN_TAGS, TAG_BITS, KnownTypes
 from presto.tokenizer import word_lists
 
 _IS_PUNCTUATION = np.array([pos.startswith("PON") for pos in tagset.CATTEX])
+_IS_VERB = np.array([pos.startswith("VER") for pos in tagset.CATTEX])
+# For each tag, those of which a known word must have one: see KnownTypes.tags.
+_NEEDED = np.where(_IS_VERB, TAG_BITS[_IS_VERB].sum(), TAG_BITS * np.equal(tagset.CATTEX, "NOMpro"))
 _FOREIGN = "ETR"
 _KNOWN = -6.0  # a score: see lookup.Candidates
 _NUMERAL_TAGS = {CARDINAL: ("ADJcar", "DETcar", "PROcar", "ADJord", "PROord"), ORDINAL: ("ADJord", "PROord")}
@@ -43,21 +46,26 @@ def tell_marks_from_words(types: KnownTypes, proposals: Proposals, draft: Draft)
 def tell_numerals(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
     """The corpora have few Roman numerals, and some of those as names."""
     kinds = types.roman.take(draft.types)
-    tokens = kinds.nonzero()[0]
+    if not len(tokens := kinds.nonzero()[0]):
+        return
     categories = proposals.categories.take(draft.proposals.take(tokens))
     for kind, tags in _NUMERAL_TAGS.items():
         mistaken = (kinds.take(tokens) == kind) & ~np.isin(categories, list(map(tagset.CATTEX.index, tags)))
         draft.impose(tokens[mistaken], proposals.of_category[tags[0]])
 
 
-def doubt_small_names(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
-    """A word without a capital is no name if the lexicon has it, and only as something else."""
-    names = (draft.proposals == proposals.of_category["NOMpro"]).nonzero()[0]
-    own = draft.types.take(names)
-    for number in np.unique(own[types.best_score.take(own) > _KNOWN]).tolist():
-        if types.forms[number].islower() and types.score_as(number, "NOMpro") == -np.inf:
+def follow_lexicon(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
+    """A word that the lexicon has, and only as something else, is no verb; nor a name, if it has no capital."""
+    categories = proposals.categories.take(draft.proposals)
+    tokens = _NEEDED.take(categories).nonzero()[0]
+    own = draft.types.take(tokens)
+    is_lacking = (types.tags.take(own) & _NEEDED.take(categories.take(tokens)) == 0) & (
+        types.best_score.take(own) > _KNOWN
+    )
+    for token, number in zip(tokens[is_lacking].tolist(), own[is_lacking].tolist(), strict=True):
+        if _IS_VERB[categories[token]] or types.forms[number].islower():
             _, tag = types.analyser.lexicon.lemma_and_tag(types.entries(number)[0])
-            draft.proposals[names[own == number]] = proposals.of_category[tag]
+            draft.proposals[token] = proposals.of_category[tag]
 
 
 def complete_latin(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:

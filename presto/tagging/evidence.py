@@ -11,25 +11,25 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save
 
-from presto.columns import Array
+from presto.columns import BASE, Array
 from presto.files import atomic
 
 STEP = 1 / 16  # of a weight, in log odds
 DIVISION_BITS, CHOICE_BITS = 18, 21
-_BASE = np.uint64(0x9E3779B97F4A7C15)
 
 Feature = Sequence[Array]
 
 
 def slots(features: Sequence[Feature], bits: int, first: int = 0) -> Array:
     """A row for each feature. They are numbered from `first`, so that two lists can share a table."""
-    rows = []
-    for number, parts in enumerate(features, first):
-        key = np.array([number + 1], np.uint64) * _BASE
-        for part in parts:
-            key = (key ^ key >> np.uint64(29) ^ part.astype(np.uint64)) * _BASE
-        rows.append((key >> np.uint64(64 - bits)).astype(np.intp))
-    return np.array(rows)
+    keys = (
+        np.arange(first + 1, first + 1 + len(features), dtype=np.uint64)[:, None].repeat(len(features[0][0]), 1) * BASE
+    )
+    for depth in range(max(map(len, features))):
+        rows = [row for row, parts in enumerate(features) if len(parts) > depth]
+        key = keys[rows]
+        keys[rows] = (key ^ key >> np.uint64(29) ^ np.array([features[row][depth] for row in rows], np.uint64)) * BASE
+    return (keys >> np.uint64(64 - bits)).view(np.int64)
 
 
 def weight(table: Array, rows: Array) -> Array:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto.columns import Array
+from presto.columns import BASE, Array
 from presto.lexicon.lookup import Analyser, Candidates
 from presto.lexicon.numerals import NUMERAL
 from presto.tagging.inventory import Inventory
@@ -39,8 +39,7 @@ COST_BANDS = np.array([0.01, 2.0, 4.0, 6.0])
 SCORE_BANDS = np.array([-6.0, -3.0, -1.0, 1.0, 4.0])
 SHAPES = 64  # more than `shape` gives
 
-# A string's key is a polynomial in this odd number. It is then salted by its slot, and mixed.
-BASE = np.uint64(0x9E3779B97F4A7C15)
+# A string's key is a polynomial in BASE. It is then salted by its slot, and mixed.
 _POWERS = np.full(64, BASE).cumprod()
 _SALTS = _POWERS[-len(SLOTS) :]
 _NO_SECOND = np.uint64(1)

@@ -93,7 +93,7 @@ class Lemmatiser:
                 sign = "…" if form.startswith("...") else form
                 rows.append((sign, "", sign, "lexicon"))
             elif tag == "ETR":
-                rows.append((key, "", form.lower(), "foreign"))
+                rows.append((key.replace("~", ""), "", form.lower(), "foreign"))
             elif is_roman or ((tag in _NUMBERS or not key.isalpha()) and NUMERAL.fullmatch(key)):
                 rows.append((form, "", form.lower(), "rule"))
             elif tag == "NOMpro":

@@ -103,10 +103,13 @@ class Network:
         """The first layer of what stands between sentences."""
         return self._spread(self._floats["boundary"][None].copy())
 
-    def predict(self, table: Array, types: Array, heads: Sequence[str]) -> tuple[list[Prediction], Array]:
+    def predict(
+        self, table: Array, types: Array, heads: Sequence[str], is_verb: Array
+    ) -> tuple[list[Prediction], Array]:
         """Each head's answers, and the states that the first head read, from which `morphology` follows.
 
         `table` holds the types' first layers, and `types` has MARGIN boundaries at each end.
+        `is_verb` says which of the first head's labels have a mood.
         """
         size, reach = len(types) - 2 * MARGIN, WIDER[-1]
         states = np.empty((size, self.width), np.float32)
@@ -124,7 +127,8 @@ class Network:
                 label, lead = self._read(hidden[reach:-reach], head)
                 unsure = lead < _SURE_OF_TAG
                 if result is results[0]:
-                    unsure |= np.abs(states[start:end] @ self._subjunctive) < _SURE_OF_MOOD
+                    verbs = is_verb.take(label).nonzero()[0]
+                    unsure[verbs[np.abs(hidden.take(verbs + reach, 0) @ self._subjunctive) < _SURE_OF_MOOD]] = True
                 doubtful = np.logical_and(unsure, rows[start + MARGIN : end + MARGIN]).nonzero()[0]
                 if len(doubtful):
                     refined = self._refine(hidden, doubtful)

@@ -16,7 +16,8 @@ from presto.columns import Array, Column, spread
 from presto.document import DIVIDED, GLUED, NAMED, Document
 from presto.fields import Analysis
 from presto.tagging import names
-from presto.tagging.division.cuts import Cutter, words_in
+from presto.tagging.division.cuts import Cutter
+from presto.tagging.division.parts import words_in
 from presto.tagging.types import KnownTypes
 from presto.tokenizer import HYPHEN, is_word, word_lists
 
@@ -66,6 +67,8 @@ def _compound(form: str, words: Sequence[Analysis], tags: str) -> Analysis:
     """As CATTEX has que_il. The morphology is that of the last word."""
     if len(words) == 1:
         return words[0]._replace(form=form)
+    if all(each.origin == "foreign" for each in words):
+        return words[0]._replace(form=form, lemma="".join(each.lemma.strip("'") for each in words), norm=form)
     lemma, pos = "_".join(each.lemma for each in words), tagset.compound([each.pos for each in words], tags)
     norm = "".join(each.norm + " " * (each.norm[-1] != "'") for each in words[:-1]) + words[-1].norm
     return words[-1]._replace(form=form, lemma=lemma, pos=pos, norm=norm)

@@ -29,6 +29,7 @@ class NetworkScorer:
         self._network, self._has_ud, self._gives_ud = network, has_ud, gives_ud
         self._describer = Describer(types.analyser, network.inventory)
         self._of_tag = {row.tag: number for number, row in reversed(list(enumerate(proposals.rows)))}
+        self._is_verb = proposals.categories.array == tagset.CATTEX.index("VERcjg")
         # Room that is never written costs nothing, and spares a large corpus the copying.
         self._first_layer = Growing(np.int16, network.width, room=1 << 20)
         self._first_layer.append(network.boundary())
@@ -42,7 +43,7 @@ class NetworkScorer:
         before, after = np.append(edge, draft.before[-MARGIN:]), np.append(draft.after[:MARGIN], edge)
         read, places = np.concatenate([before[-MARGIN:], own, after[:MARGIN]]), own.nonzero()[0]
         heads = [MAIN, UNIVERSAL] if self._has_ud and (draft.universal or self._gives_ud) else [MAIN]
-        predictions, states = self._network.predict(self._first_layer.array, read, heads)
+        predictions, states = self._network.predict(self._first_layer.array, read, heads, self._is_verb)
         draft.proposals = predictions[0].label.take(places)
         draft.ud_labels = predictions[1].label.take(places) if UNIVERSAL in heads else None
         draft.confidence = predictions[-1 if self._gives_ud else 0].confidence.take(places)

@@ -15,6 +15,7 @@ from presto.tokenizer import is_word
 
 # The tag that a type falls back on: the first for a word, the last for a mark that is not listed.
 SIGN_TAGS = ("NOMcom", *(tag for tag, *_ in resources.groups("marks")), "PONpxx")
+TAG_BITS = np.uint64(1) << np.arange(len(tagset.CATTEX), dtype=np.uint64)
 
 Listener = Callable[[Sequence[str], list[str], Candidates], None]  # of a batch of forms, folded too
 
@@ -67,7 +68,8 @@ class KnownTypes:
         self.roman, self.bare = Growing(np.uint8), Growing(bool)
         self.best_score, self.best_lemma = Growing(np.float32), Growing(np.uint32)  # see Best
         self.is_old = Growing(bool)  # whether its best reading is spelt otherwise today
-        for column in (self.sign, self.roman, self.bare, self.best_score, self.best_lemma, self.is_old):
+        self.tags = Growing(np.uint64)  # the TAG_BITS of all its candidates
+        for column in (self.sign, self.roman, self.bare, self.best_score, self.best_lemma, self.is_old, self.tags):
             column.pad(1, 0)
         # For each candidate: see lookup.Candidates. The first belongs to no type.
         self.entry, self.path = Growing(np.int32), Growing(np.int64)
@@ -101,24 +103,28 @@ class KnownTypes:
         """`bare` says of each token whether its text is."""
         if not (count := np.count_nonzero(bare)) or count == len(bare):
             return self.numbers(forms.values, bool(count)).take(forms.codes)
-        if 2 * count < len(bare):  # the few forms that only bare passages have are not worth a pass to leave out
-            types = self.numbers(forms.values).take(forms.codes)
-        else:
-            types, part = np.empty(len(bare), np.int32), forms.take(~bare).compact()
-            types[~bare] = self.numbers(part.values).take(part.codes)
-        part = forms.take(bare).compact()
-        types[bare] = self.numbers(part.values, True).take(part.codes)
-        return types
+        cells = forms.codes + bare * np.int32(len(forms.values))
+        types = np.zeros((2, len(forms.values)), np.int32)
+        types.reshape(-1)[cells] = 1
+        for is_bare, own in enumerate(types):
+            used = own.nonzero()[0]
+            own[used] = self.numbers(list(map(forms.values.__getitem__, used.tolist())), bool(is_bare))
+        return types.take(cells)
 
     def numbers(self, forms: Sequence[str], bare: bool = False) -> Array:
         """The type of each of these distinct forms."""
         numbers = np.fromiter(map(self._indexes[bare].get, forms, repeat(0)), np.int32, len(forms))
-        missing = (numbers == 0).nonzero()[0]
+        if not len(missing := (numbers == 0).nonzero()[0]):
+            return numbers
         numbers[missing] = np.arange(len(self), len(self) + len(missing))
         new = list(map(forms.__getitem__, missing.tolist()))
         for batch in self.analyser.batches(new, bare=bare, small_names=self._tells_bare):
             self._add(*batch)
         return numbers
+
+    def in_old_spelling(self, types: Array, sentences: Array) -> Array:
+        """For each sentence, whether one of its words is."""
+        return np.logical_or.reduceat(self.is_old.take(types), sentences[:-1])
 
     def entries(self, number: int) -> Array:
         """Of one type's candidates, the likeliest first."""
@@ -145,11 +151,12 @@ class KnownTypes:
     def _add(self, forms: Sequence[str], folded: list[str], found: Candidates) -> None:
         for listener in self.listeners:
             listener(forms, folded, found)
-        exists = found.exist()
-        best = np.where(exists, found.starts[:-1], -1)
-        self.best_score.append(np.append(found.score, -np.inf).take(best))
-        lexicon, entries = self.analyser.lexicon, np.append(found.entry, 0).take(best)
-        self.is_old.append(exists & ((np.append(found.cost, 0).take(best) > BARE_COST) | lexicon.is_old.take(entries)))
+        exists, lexicon, entries = found.exist(), self.analyser.lexicon, found.of_best(found.entry, 0)
+        self.best_score.append(found.of_best(found.score, -np.inf))
+        self.is_old.append(exists & ((found.of_best(found.cost, 0) > BARE_COST) | lexicon.is_old.take(entries)))
+        self.tags.pad(len(self.is_old), 0)
+        bits = TAG_BITS.take(self.analyser.tag.take(lexicon.inflection.take(found.entry)))
+        self.tags.array[len(self) :][exists] = np.bitwise_or.reduceat(bits, found.starts[:-1][exists])
         self.starts.append(found.starts[1:] + len(self.entry))
         self.entry.append(found.entry)
         self.path.append(found.path)

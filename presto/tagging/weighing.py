@@ -25,9 +25,13 @@ _OF_RULES, _OF_CONTEXT = 20, 30  # the numbers of those features
 
 
 def tag_losses() -> Array:
-    """For each category of a token, and each of an entry. Names and foreign words take no other entry."""
+    """For each category of a token, and each of an entry.
+
+    Names and foreign words take no other entry, and only a verb can have a lemma that is its infinitive.
+    """
     place = tagset.CATTEX.index
     table = np.full((len(tagset.CATTEX),) * 2, OTHER_LOSS, np.float32)
+    table[:, list(map(place, ("VERcjg", "VERppe", "VERppa")))] = NEVER
     for group in resources.groups("kindred_tags"):
         tags = list(map(place, group))
         table[np.ix_(tags, tags)] = KINDRED_LOSS
@@ -111,8 +115,9 @@ class Weigher:
         """The slots for some tokens of a text, each with `counts` of the `candidates`. Most name the lemma."""
         known, learnt = self._types, self._learnt
         lemma = self.lemma_hashes(known.entry.take(candidates))
-        in_old_spelling = np.logical_or.reduceat(known.is_old.take(types), sentences[:-1])
-        is_old = in_old_spelling.take(sentences.searchsorted(tokens, "right") - 1).repeat(counts)
+        is_old = (
+            known.in_old_spelling(types, sentences).take(sentences.searchsorted(tokens, "right") - 1).repeat(counts)
+        )
         place = learnt.lemmas.searchsorted(lemma).clip(max=len(learnt.lemmas) - 1)
         frequency = learnt.frequencies[place, is_old.astype(int)] * (learnt.lemmas.take(place) == lemma)
         words = (known.best_lemma.take(neighbours(types, sentences, tokens, at)) for at in (-2, -1, 1, 2))

@@ -23,11 +23,20 @@ def _majority(votes: Counter[str], at_least: float) -> str | None:
     return answer if count >= at_least and count > 0.6 * votes.total() else None
 
 
-def lemmas(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int, base: Overrides | None) -> Overrides:
-    """Each corpus comes with the weight of its tokens; a lemma needs `at_least` that much to be remembered.
+def lemmas(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int, base: Overrides) -> Overrides:
+    """Each corpus comes with the weight of its tokens; a lemma needs `at_least` that much to be remembered."""
+    return _settled(*_votes(model, corpora), at_least, base)
 
-    With no `base`, they do not overrule the lexicon: only what takes the place of a guess is kept.
-    """
+
+def for_guesses(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int) -> Overrides:
+    """The same for corpora that may not overrule the lexicon: only what takes the place of a guess is kept."""
+    votes, guessed = _votes(model, corpora)
+    found = _settled(votes, guessed, at_least, {})
+    return {key: answer for key, answer in found.items() if key in guessed and _is_near(key[0], answer)}
+
+
+def _votes(model: Model, corpora: Iterable[tuple[Document, int]]) -> tuple[Tallies, set[tuple[str, str, str]]]:
+    """The corpora's lemmas for each of our answers, and those of our answers that were guesses."""
     pipeline = by_category(model)
     votes: Tallies = defaultdict(Counter)
     guessed = set()
@@ -56,13 +65,7 @@ def lemmas(model: Model, corpora: Iterable[tuple[Document, int]], at_least: int,
                 votes[key][right.lemma] += count * weight
                 if given.origin == "guess":
                     guessed.add(key)
-    if base is None:
-        return {
-            key: answer
-            for key, answer in _settled(votes, guessed, at_least, {}).items()
-            if key in guessed and _is_near(key[0], answer)
-        }
-    return _settled(votes, guessed, at_least, base)
+    return votes, guessed
 
 
 def _is_near(form: str, lemma: str) -> bool:

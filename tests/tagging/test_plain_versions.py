@@ -216,7 +216,9 @@ def test_the_network_is_its_torch_original(pipeline, text, monkeypatch):
     for expected, threshold in zip(layers, [-np.inf, np.inf], strict=True):
         monkeypatch.setattr(network, "_SURE_OF_TAG", threshold)
         monkeypatch.setattr(network, "_SURE_OF_MOOD", threshold)
-        predictions, states = shipped.predict(table, read, [network.MAIN, network.UNIVERSAL])
+        predictions, states = shipped.predict(
+            table, read, [network.MAIN, network.UNIVERSAL], np.ones(len(pipeline.model.labels), bool)
+        )
         assert np.abs(shipped.morphology(states[words]) - expected["morph"]).max() < 0.25  # it rounds to int16
         for head, (label, confidence) in zip([network.MAIN, network.UNIVERSAL], predictions, strict=True):
             second, best = np.sort(expected[head])[:, -2:].T

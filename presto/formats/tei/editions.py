@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein, Opcodes
 
 from presto.boundaries import Boundaries, places
 from presto.columns import Array, Column
@@ -19,6 +18,9 @@ from presto.formats.tei import roles
 from presto.formats.tei.markup import Markup
 from presto.formats.tei.reading import ReadingText
 from presto.tokenizer import OPEN, Tokens, forms_in, is_word
+
+if TYPE_CHECKING:
+    from rapidfuzz.distance import Opcodes
 
 _LINE_END = re.compile(rf"(-?)[¬\xad]?\s*(?:{LINE}\s*)+")
 _MOST_TOKENS = 12  # a longer choice is another reading of the passage, not another spelling of its words
@@ -106,6 +108,8 @@ def _aligned(old: tuple[str, ...], spelt: str) -> list[tuple[int, int, str]]:
     if len(new) == len(old):
         cuts = list(accumulate(map(len, old), initial=0))
     else:
+        from rapidfuzz.distance import Levenshtein
+
         new = list(filter(is_word, new))
         source, target = "".join(old).lower(), "".join(new).lower()
         if (
@@ -120,7 +124,7 @@ def _aligned(old: tuple[str, ...], spelt: str) -> list[tuple[int, int, str]]:
     return words if all(start < end for start, end, _ in words) else []
 
 
-def _place_in_source(blocks: Opcodes, place: int) -> int:
+def _place_in_source(blocks: "Opcodes", place: int) -> int:
     block = next(each for each in blocks if each.dest_end > place)
     return int(min(block.src_start + place - block.dest_start, block.src_end))
 

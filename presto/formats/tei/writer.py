@@ -77,7 +77,8 @@ def _opening(table: Array, rows: Array, token: int) -> tuple[str, str]:
 def _out_of_the_ordinary(document: Document, placement: Placement) -> dict[int, list[Span]]:
     """The new elements that need more than an analysis and a number: parts, later words, and people's boundaries."""
     new = {*document.boundaries, *document.numbering.later_words()}
-    new -= set(placement.existing[:, 0].tolist()) if new else new
+    if new:
+        new -= set(placement.existing[:, 0].tolist())
     return {token: [(int(placement.starts[token]), int(placement.ends[token]))] for token in new} | placement.parts
 
 

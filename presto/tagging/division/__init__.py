@@ -11,7 +11,8 @@ from presto.boundaries import places
 from presto.columns import Array
 from presto.document import Level
 from presto.tagging.division import joins
-from presto.tagging.division.cuts import Cutter, cuts_of
+from presto.tagging.division.cuts import Cutter
+from presto.tagging.division.parts import cuts_of
 from presto.tagging.types import KnownTypes
 from presto.tokenizer import Tokens
 

@@ -20,15 +20,15 @@ def broken_words(tokens: Tokens, types: Array, known: KnownTypes) -> Array:
     """Where a piece that is no word makes a common one with its neighbour, in a spelling that is not today's."""
     is_piece = (known.best_score.take(types) < _NO_WORD) & (known.sign.take(types) == 0)
     seconds = np.flatnonzero((is_piece[:-1] | is_piece[1:]) & (tokens.starts[1:] == tokens.ends[:-1] + 1)) + 1
-    sizes = np.fromiter(map(len, tokens.forms.values), np.int32, len(tokens.forms.values))
-    left, right = tokens.forms.codes.take(seconds - 1), tokens.forms.codes.take(seconds)
-    seconds = seconds[(sizes.take(left) <= _SHORT) | (sizes.take(right) <= _SHORT)]
     pairs = {at: (tokens.forms[at - 1], tokens.forms[at]) for at in seconds.tolist()}
     words = {
         at: first + second
         for at, (first, second) in pairs.items()
-        if first.isalpha() and second.isalpha() and second.islower() and (first.islower() or not is_piece[at - 1])
+        if second.islower() and min(len(first), len(second)) <= _SHORT
+        if first.isalpha() and second.isalpha() and (first.islower() or not is_piece[at - 1])
     }
+    if not words:
+        return seconds[:0]
     seconds, joined = np.array(list(words), int), list(words.values())
     common = known.analyser.plausibility(joined) > _WORD
     seconds = seconds[common]

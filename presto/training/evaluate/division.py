@@ -9,7 +9,7 @@ from presto.columns import Array
 from presto.document import GLUED, Document
 from presto.formats import plain
 from presto.formats.words import Words
-from presto.tagging.division.cuts import cuts_of
+from presto.tagging.division.parts import cuts_of
 from presto.tokenizer import APOSTROPHE, BREAK, HYPHEN, LETTER
 
 _TOUCHES_NEXT = re.compile(f".*{LETTER}(?:{APOSTROPHE}|{HYPHEN})|[(\\[]")

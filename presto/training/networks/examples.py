@@ -30,7 +30,7 @@ _STAND_INS = {
     "archaised": (0.08, 0.6, True),
     "archaised again": (0.08, 0.6, True),
     "of either mood": (0.08, 1.0, False),  # so that puisse and peut teach what calls for a subjunctive
-    "bare": (0.08, 1.0, False),
+    "bare": (0.11, 1.0, False),
     "bare, in small letters": (0.05, 1.0, False),
     "bare, with no apostrophe": (0.03, 1.0, False),
 }
@@ -174,13 +174,14 @@ def _garbled(form: str, random: np.random.Generator) -> str:
 
 
 def _of_either_mood(known: KnownTypes, types: Array, random: np.random.Generator) -> tuple[Array, list[str]]:
-    """The verbs in the third person of the present, each with one whose form does not show its mood."""
+    """The verbs in the present, but for nous and vous, each with one whose form does not show its mood."""
     lexicon, found = known.analyser.lexicon, {}
     for number in types.tolist():
         lemma, _ = lexicon.lemma_and_tag(best := known.entries(number)[0])
-        present = re.search(r"TEMPS=pst\|PERS.=3\|NOMB.=(.)", lexicon.inflections[lexicon.inflection[best]][1])
-        if present and lemma not in tagset.AUXILIARIES and known.forms[number].islower():
-            found[number] = random.choice(_EITHER_MOOD) + "nt" * (present[1] == "p")
+        present = re.search(r"TEMPS=pst\|PERS.=(.)\|NOMB.=(.)", lexicon.inflections[lexicon.inflection[best]][1])
+        ending = present and {"1s": "", "2s": "s", "3s": "", "3p": "nt"}.get(present[1] + present[2])
+        if ending is not None and lemma not in tagset.AUXILIARIES and known.forms[number].islower():
+            found[number] = random.choice(_EITHER_MOOD) + ending
     return np.array(list(found), int), list(found.values())
 
 
