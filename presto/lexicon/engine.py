@@ -43,7 +43,10 @@ class Engine:
     def __init__(self, rules: Sequence[Rule], *, forward: bool = False) -> None:
         self.rewrites = [Rewrite(Rule("none", (), cost=0), "", "", "")]  # 0 ends a path
         for rule in rules:
-            for old, modern in rule.rewrites * (rule.use != "always"):
+            for old, modern in rule.rewrites:
+                # Backward, such a rule has been applied already.
+                if rule.use == "always" and not (forward and rule.cost and set(old + modern) <= set(SYMBOLS)):
+                    continue
                 if not rule.sets_aside(modern):
                     self.rewrites.append(Rewrite(rule, *((modern, old) if forward else (old, modern)), ""))
                 elif not forward:

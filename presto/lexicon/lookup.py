@@ -18,7 +18,8 @@ from presto.lexicon.store import Lexicon
 BUDGET = 8.5  # what the rules applied to one word may cost together
 # A form that is a word as it stands gets this budget less half its log frequency, and at least the second figure.
 USUAL_BUDGET, LEAST_BUDGET = 3.0, 2.6
-NAME_BUDGET = 2.5  # less for names: many differ by a letter, and are other people
+# Less for names: many differ by a letter, and are other people. The commonest get the second figure.
+NAME_BUDGET = 2.5, 4.0
 # What a name loses when it has no capital, in a text with accents and in one without. Rare names then have no chance.
 SMALL_NAME_LOSS, SMALL_NAME_WEIGHT = (7.0, 3.0), 0.0
 BARE_COST = 0.5  # of a missing accent, in a text without any
@@ -135,7 +136,8 @@ class Analyser:
             allowed = self._allowed(reached, folded, roman)
             names = self._is_name.take(self.lexicon.inflection.take(reached.entry)).nonzero()[0]
             small = names[np.array([not batch[word][0].isupper() for word in reached.word.take(names).tolist()], bool)]
-            allowed[names] &= reached.cost.take(names) <= NAME_BUDGET
+            name_budgets = (self.lexicon.weight.take(reached.entry.take(names)) + 1).clip(*NAME_BUDGET)
+            allowed[names] &= reached.cost.take(names) <= name_budgets
             allowed[small] &= small_names & (self.lexicon.weight.take(reached.entry.take(small)) >= SMALL_NAME_WEIGHT)
             reached.score[small] -= SMALL_NAME_LOSS[bare]
             rows = _in_beam(reached, _best_first(reached, _cheapest_ways(reached, allowed.nonzero()[0])), len(batch))

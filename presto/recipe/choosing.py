@@ -31,6 +31,7 @@ _SPELLING_PENALTY, _CONTEXT_PENALTY = 0.5, 2.0
 class Witness(NamedTuple):
     document: Document
     weight: float
+    is_proofread: bool  # if not, it gives a homograph such as vit the same lemma wherever it stands
 
 
 def _frequencies(known: KnownTypes, texts: Sequence[Document]) -> tuple[Array, Array]:
@@ -72,7 +73,7 @@ def _by_spelling(
     cascade: Cascade, lemmatiser: Lemmatiser, start: Array, corpora: Sequence[Witness], seed: int
 ) -> fitting.Fitted:
     triples, weights = [], []
-    for document, weight in corpora:
+    for document, weight, _ in corpora:
         draft, lemmas = _tagged(cascade, document)
         categories = cascade.proposals.categories.take(draft.proposals)
         triples.append(((draft.types.astype(np.int64) << 6 | categories) << 32 | lemmas)[lemmas > 0])
@@ -113,6 +114,10 @@ class _Examples(NamedTuple):
     weights: Array
     candidates: Array
 
+    def take(self, tokens: Array) -> "_Examples":
+        rows, (slots, scores, right, sizes, weights, candidates) = tokens.repeat(self.sizes), self
+        return _Examples(slots[:, rows], scores[rows], right[rows], sizes[tokens], weights[tokens], candidates[rows])
+
 
 def _contested(cascade: Cascade, draft: Draft, lemmas: Array, weight: float) -> Iterator[_Examples]:
     """The tokens whose form leaves their lemma in doubt."""
@@ -125,9 +130,8 @@ def _contested(cascade: Cascade, draft: Draft, lemmas: Array, weight: float) -> 
         candidates, sizes = chooser.candidate.take(rivals), np.unique_counts(tokens).counts
         right = chooser.weigher.lemma_hashes(cascade.types.entry.take(candidates)) == lemmas.take(tokens)
         scores = chooser.prior.take(rivals) + _MORPHOLOGY * contest.morphology.take(contest.of_lemmas)
-        rows = (kept := _kept_groups(sizes, right)).repeat(sizes)
-        weights = np.full(kept.sum(), weight)
-        yield _Examples(contest.slots[:, rows], scores[rows], right[rows], sizes[kept], weights, candidates[rows])
+        examples = _Examples(contest.slots, scores, right, sizes, np.full(len(sizes), weight), candidates)
+        yield examples.take(_kept_groups(sizes, right))
 
 
 def _rivalries(cascade: Cascade, examples: _Examples) -> list[tuple[int, int]]:
@@ -161,11 +165,27 @@ def _together(parts: Iterable[_Examples]) -> _Examples:
     return _Examples(*(np.concatenate(each, -1) for each in zip(*parts, strict=True)))
 
 
+def _without(cascade: Cascade, examples: _Examples, candidates: Array) -> _Examples:
+    """But for the tokens that could have the lemma of one of the candidates."""
+    own, others = (
+        cascade.chooser.weigher.lemma_hashes(cascade.types.entry.take(each))
+        for each in (examples.candidates, candidates)
+    )
+    return examples.take(~np.logical_or.reduceat(np.isin(own, others), examples.sizes.cumsum() - examples.sizes))
+
+
 def _by_context(cascade: Cascade, corpora: Sequence[Witness], seed: int) -> Array:
-    tagged = [(*_tagged(cascade, document), weight) for document, weight in corpora]
-    if not (parts := [examples for each in tagged for examples in _contested(cascade, *each)]):
+    tagged = [(*_tagged(cascade, each.document), each) for each in corpora]
+    contested = [
+        (examples, corpus.is_proofread)
+        for draft, lemmas, corpus in tagged
+        for examples in _contested(cascade, draft, lemmas, corpus.weight)
+        if len(examples.sizes)
+    ]
+    if not contested:
         return np.zeros(1 << CHOICE_BITS)
-    pairs = np.array(_rivalries(cascade, _together(parts)))
+    pairs = np.array(_rivalries(cascade, _together(examples for examples, _ in contested)), int)
+    parts = [examples if is_proofread else _without(cascade, examples, pairs) for examples, is_proofread in contested]
     parts += (
         each
         for draft, lemmas, _ in tagged

@@ -160,7 +160,12 @@ def load(documents: dict[str, Document], vocabulary: TrainingTypes, seed: int) -
         heads[name] = len(labels)
     for name in ("cornmol", "presto"):
         streams[name].add_morphology(vocabulary.describer.inventory, _is_not_in_doubt)
-    for name in ("gallicorpora", "profiterole", "alts", "modern", "modern-cattex"):
+    # Most verbs show their mood, and so teach what calls for it.
+    streams["frantext"].analyses = [
+        row._replace(morph=vocabulary.shown_by(row.form) if row.pos == "V" else "")
+        for row in streams["frantext"].analyses
+    ]
+    for name in ("gallicorpora", "profiterole", "alts", "modern", "modern-cattex", "frantext"):
         streams[name].add_morphology(vocabulary.describer.inventory, _has)
     for name, each in streams.items():
         each.modern = name in ("cornmol", "modern", "modern-cattex", "frantext")

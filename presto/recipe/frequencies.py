@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from presto.formats.token_table import TokenTable
 from presto.lexicon.alphabet import LETTERS
 from presto.lexicon.lookup import Analyser, Reading
 from presto.lexicon.rules import Rule
@@ -29,6 +30,10 @@ _UNTAGGED = "?"
 _OF_ITS_LEMMA = {"VER": 0.005}, 0.03  # the share of a lemma's count that each of its forms has on top of its own
 _ATTESTED, _NEAR = 2, 0.34  # a spelling is kept if it has been seen so often, and is no further from a modern form
 _NAMED = 4  # times that a name is seen, to be kept
+_DETERMINERS = {
+    "m": ("le", "un", "vn", "du", "au", "ce", "cet"),
+    "f": ("la", "une", "vne", "cette", "ceste", "sa", "ma"),
+}
 _RESPELT = 2.0  # the cost under which a listed lemma is only an old spelling of one of the LEFFF's
 
 
@@ -43,9 +48,9 @@ def _kind(pos: str) -> str:
     return kind if kind in _COUNTED_AS else ""
 
 
-def _counted(sources: Sources) -> Counter[Counted]:
+def _counted(tables: Sequence[TokenTable]) -> Counter[Counted]:
     rows: Counter[tuple[str, ...]] = Counter()
-    for table in map(silver_table, sources.files("silver/*")):
+    for table in tables:
         rows.update(zip(*(table.column(name).tolist() for name in ("form", "lemma", "pos")), strict=True))
     counts: Counter[Counted] = Counter()
     for (form, lemma, tag), count in rows.items():
@@ -53,6 +58,27 @@ def _counted(sources: Sources) -> Counter[Counted]:
         if form and lemma:
             counts[Counted(form, modern_lemma(lemma), kind)] += count
     return counts
+
+
+def _gender_losses(tables: Sequence[TokenTable], entries: Sequence[Entry]) -> dict[Entry, float]:
+    """For nouns of both genders, such as somme: how much less often a determiner shows the entry's than the other."""
+    nouns = {
+        entry: gender
+        for entry in entries
+        for gender in "mf"
+        if entry.pos == "NOMcom" and f"GENRE={gender}" in entry.morph
+    }
+    listed_as, seen = {(entry.form, entry.lemma, gender) for entry, gender in nouns.items()}, Counter[tuple[str, str]]()
+    for table in tables:
+        for gender, words in _DETERMINERS.items():
+            after = table.column("form").where(words.__contains__)[:-1].nonzero()[0] + 1
+            seen.update((lemma, gender) for lemma in table.column("lemma").take(after).tolist())
+    return {
+        entry: max(math.log((seen[entry.lemma, other] + 1) / (seen[entry.lemma, gender] + 1)), 0)
+        for entry, gender in nouns.items()
+        for other in "mf".replace(gender, "")
+        if (entry.form, entry.lemma, other) in listed_as
+    }
 
 
 def _by_modern_form(counts: Counter[Counted], readings: dict[str, list[Reading]]) -> dict[Counted, float]:
@@ -131,7 +157,8 @@ def _old_spellings(lemmas: set[str], modern: set[str], analyser: Analyser, count
 
 def weighted(floors: dict[Entry, float], modern: set[str], sources: Sources, rules: Sequence[Rule]) -> Lexicon:
     """`floors` say how often each entry is taken to occur at least. `modern` are the lemmas of today's dictionary."""
-    counts, analyser = _counted(sources), Analyser(Lexicon.compile(floors), rules)
+    tables = list(map(silver_table, sources.files("silver/*")))
+    counts, analyser = _counted(tables), Analyser(Lexicon.compile(floors), rules)
     doubles = _old_spellings({entry.lemma for entry in floors}, modern, analyser, counts)
     entries = [entry for entry in floors if entry.lemma not in doubles or floors[entry] >= 1]
     forms = list(dict.fromkeys(word.form for word in counts))
@@ -150,4 +177,6 @@ def weighted(floors: dict[Entry, float], modern: set[str], sources: Sources, rul
 
     attested = _attested(counts, readings, analyser, entries)
     names = _names(counts, {form for form, found in readings.items() if any(each.cost < 1 for each in found)})
-    return Lexicon.compile([*(entry._replace(weight=weight(entry)) for entry in entries), *attested, *names])
+    losses = _gender_losses(tables, entries)
+    own = (entry._replace(weight=weight(entry) - losses.get(entry, 0)) for entry in entries)
+    return Lexicon.compile([*own, *attested, *names])

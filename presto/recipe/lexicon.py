@@ -67,6 +67,7 @@ def _listed_lemmas(sources: Sources, paradigms: Paradigms) -> Iterator[tuple[str
         if line.rstrip().endswith("nom propre"):
             yield line.rstrip().removesuffix("nom propre").strip(), "NOMpro"
         elif not label.startswith(("loc", "adj. num", "adj. poss")) and lemma.islower():
+            lemma = re.sub("(?<=[ei]r)se$", "", lemma) if "verbe" in label else lemma  # for se souvenir
             yield from ((lemma, _LGERM[word]) for word in re.findall(r"\w+", label) if word in _LGERM)
     for lemma in read_text(sources.file("lexicons/lemmas.txt")).split("\n"):
         if lemma not in categorised and lemma.islower():

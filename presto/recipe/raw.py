@@ -21,6 +21,7 @@ from presto.tagging.types import KnownTypes
 RAW_TOKENS = 12_000  # from each file, so that long novels do not outweigh pamphlets
 NOT_A_NAME = "-"
 _RARE = -3.0  # a word with a lower plausibility is one that the lexicon hardly knows
+_LAST_SAINT = 1720  # until then, S. before a name is saint and no initial
 _NAME_COUNT, _EXAMPLES = 4, 3
 
 
@@ -63,7 +64,9 @@ def _name_examples(document: Document, plausibility: Plausibility) -> Sentences:
     """A few sentences for each form, with the sentence after: a speaker's name is one by itself."""
     forms = document.forms
     counts = np.bincount(forms.codes, minlength=len(forms.values)).tolist()
-    tags = np.array(name_tags(forms.values, counts, plausibility))[forms.codes]
+    tags = np.array(name_tags(forms.values, counts, plausibility), object)[forms.codes]
+    if (document.texts[0].metadata.year or _LAST_SAINT) < _LAST_SAINT:
+        tags[forms.where("S.".__eq__) & np.roll(forms.where(str.istitle), -1)] = "ADJqua"
     tags[document.flags & FOREIGN > 0] = ""
     tokens = np.flatnonzero(tags != "")
     tokens = tokens[forms.codes[tokens].argsort(kind="stable")]

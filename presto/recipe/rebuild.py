@@ -57,6 +57,7 @@ _SOURCES = (
 _TO_GLUE = {"cornmol": False, "frantext": False, "modern": False, "presto": True, "lemmas": True, "penn": True}
 # How far each corpus's lemmas are believed in the choice between a form's candidates.
 _CHOICE_WEIGHTS = {"cornmol": 2, "presto": 2, "gallicorpora": 1, "lemmas": 1, "presto-silver": 1, "frantext": 0.5}
+_PROOFREAD = ("cornmol", "presto", "gallicorpora")
 # The weight of a token in each corpus that can say better than a guess, and the weight that a lemma needs to be
 # remembered: one proofread token is enough, one silver token is not.
 _LEMMA_WEIGHTS, _ENOUGH = {"cornmol": 4, "presto": 2, "lemmas": 1}, 2
@@ -147,7 +148,9 @@ def assemble(sources: Sources, material: Material, network: Network, seed: int) 
     )
     evidence = Evidence.untaught(material.division)
     model = Model("cattex", labels, curriculum.UD_LABELS, lexicon, network, learn_endings(lexicon), evidence)
-    corpora = [choosing.Witness(documents[name], weight) for name, weight in _CHOICE_WEIGHTS.items()]
+    corpora = [
+        choosing.Witness(documents[name], weight, name in _PROOFREAD) for name, weight in _CHOICE_WEIGHTS.items()
+    ]
     model.evidence = choosing.learn(model, material.analyser, corpora, material.texts, seed)
     believed = [
         (replace(documents[name], tagset="" if name == "lemmas" else "cattex"), weight)

@@ -9,6 +9,7 @@ from presto.document import Document
 from presto.fields import Analysis
 from presto.formats.plain import divided, without_controls
 from presto.formats.words import Words
+from presto.lexicon.alphabet import VOWELS
 from presto.resources import listed
 from presto.tagging.lemmas import recased
 from presto.tokenizer import Tokens
@@ -54,21 +55,27 @@ def _is_enclitic(words: Sequence[str], analyses: Sequence[Analysis], place: int)
     return agreement <= set(verb.morph.split("|"))
 
 
+def phrase_keys(analyses: Sequence[Analysis], place: int) -> list[str]:
+    """For the two words that end at `place`: with the next word, with their tags and the next, and alone."""
+    first, second, *after = analyses[place - 1 : place + 2]
+    pair, then = f"{first.norm} {second.norm}".lower(), after[0] if after else Analysis("", "", "", norm="")
+    return [f"{pair} {then.norm.lower()}", f"{pair} {first.pos} {second.pos} {then.pos[:3]}", pair]
+
+
 def normalise(text: str, known: Words, tag: Callable[[Document], Document], phrases: Mapping[str, str]) -> str:
     """`tag` gives CATTEX tags. Spaces, line ends and punctuation stay, but apostrophes all become ’."""
     gaps, analyses = analysed(text, known, tag)
     norms = [analysis.norm for analysis in analyses]
     words = [norm.lower() for norm in norms]
-    joined = False
     for place in range(1, len(words)):
-        pair = phrases.get(f"{words[place - 1]} {words[place]}") if gaps[place] == " " and not joined else None
-        joined = pair is not None
-        if pair is not None:
-            norms[place - 1], gaps[place], norms[place] = (
-                recased(pair, norms[place - 1] + norms[place]),
-                "",
-                "",
-            )
+        keys = phrase_keys(analyses, place) if gaps[place] == " " and norms[place - 1] else []
+        pair = next((phrases[key] for key in keys if key in phrases), "")
+        if pair == f"{words[place - 1]}-{words[place]}":
+            gaps[place] = "-"
+        elif pair:
+            norms[place - 1], gaps[place], norms[place] = recased(pair, norms[place - 1] + norms[place]), "", ""
+        elif keys and analyses[place - 1].lemma == "jusque" and words[place][0] in VOWELS:
+            norms[place - 1], gaps[place] = recased("jusqu'", norms[place - 1]), ""
         elif not gaps[place] and words[place - 1][-1].isalpha():
             gaps[place] = " " * words[place][0].isalpha()  # ell'a is elle a, and tresbon très bon
         elif gaps[place] == " " and _is_enclitic(words, analyses, place):

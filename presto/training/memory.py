@@ -11,7 +11,7 @@ from presto.document import Document
 from presto.lexicon.pairs import aligned
 from presto.tagging.guesser import OPEN_CLASSES
 from presto.tagging.model import Model, Overrides
-from presto.tagging.normaliser import analysed
+from presto.tagging.normaliser import analysed, phrase_keys
 from presto.tokenizer import is_word
 from presto.training.labels import by_category
 
@@ -99,7 +99,7 @@ def spellings(model: Model, lines: Sequence[tuple[str, str]]) -> tuple[Overrides
     firsts = [0, *(place for place, gap in enumerate(gaps) for _ in range(gap.count("\n"))), len(analyses)]
     folded = pipeline.analyser.fold([analysis.form for analysis in analyses])
     words: Tallies = defaultdict(Counter)
-    phrases: dict[str, Counter[str]] = defaultdict(Counter)
+    phrases: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for (_, modern), first, last in zip(lines, firsts, firsts[1:], strict=False):
         stretches = aligned([analysis.form for analysis in analyses[first:last]], modern.lower().replace("’", "'"))
         for place, stretch, following in zip(range(first, last), stretches, [*stretches[1:], " "], strict=False):
@@ -108,13 +108,18 @@ def spellings(model: Model, lines: Sequence[tuple[str, str]]) -> tuple[Overrides
                 continue
             spaced = place + 1 < last and gaps[place + 1] == " " and is_word(analyses[place + 1].form)
             joined = spaced and not following.startswith(" ")
-            if spaced:
-                pair = f"{analysis.norm} {analyses[place + 1].norm}".lower()
-                phrases[pair][(stretch + following).strip() if joined else ""] += 1
+            if spaced and not (joined and (" " in (stretch + following).strip() or stretch.startswith("-"))):
+                keys = phrase_keys(analyses, place + 1)
+                for key in keys:
+                    phrases[key, keys[-1]][(stretch + following).strip() if joined else ""] += 1
             if not joined and (stretch.startswith(" ") or gaps[place] != " ") and is_word(stretch):
                 words[folded[place], analysis.pos, analysis.norm.lower()][stretch.strip()] += 1
     # The modern side has slips, most often a word left as it was: that answer needs to be seen thrice.
     answers = {key: _majority(counts, 3 if key[0] in counts else 1) for key, counts in words.items()}
     norms = {key: answer for key, answer in answers.items() if answer != key[2] and "ſ" not in (answer or "")}
-    joins = {pair: answer for pair, counts in phrases.items() if (answer := _majority(counts, 2))}
-    return {key: answer for key, answer in norms.items() if answer}, joins
+    joins = {keys: answer for keys, counts in phrases.items() if (answer := _majority(counts, 2)) is not None}
+    # Where a context says otherwise than its pair, it is kept even to say that the words stay apart.
+    kept = {
+        key: answer for (key, pair), answer in joins.items() if answer != joins.get((pair, pair), "") * (key != pair)
+    }
+    return {key: answer for key, answer in norms.items() if answer}, kept

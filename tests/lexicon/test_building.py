@@ -18,12 +18,13 @@ def analyser(tmp_path_factory, sources_of):
         for ending, code in [("er", "W"), ("ait", "I3s"), ("e", "PS13s")]
     ]
     rows += ["coeur\tnc\tcoeur\tms", "chantée\tadj\tchanter\tKfs", "chanté\tadj\tchanter\tKms"]
+    rows += [f"{noun}\tnc\t{noun}\t{gender}s" for noun in ("somme", "mode") for gender in "mf"]
     files = {
         "lexicons/lefff-3.4.mlex": "\n".join(rows),
-        "lexicons/lgerm_lemmas.txt": "guermenter\tverbe\rParis nom propre",
+        "lexicons/lgerm_lemmas.txt": "guermenter\tverbe\rguesterse\tverbe\rParis nom propre",
         "lexicons/lemmas.txt": "chanter",
         "lexicons/proper_nouns.txt": "Rome",
-        "silver/lemmas/a.tsv": "chantait\tchanter\n" * 50,
+        "silver/lemmas/a.tsv": "chantait\tchanter\n" * 50 + "la\tle\nsomme\tsomme\n" * 5 + "un\tun\nmode\tmode\n" * 5,
     }
     rules = read_rules([SHIPPED_RULES])
     build_lexicon(sources_of(data, files), rules).save(data / "lexicon.safetensors")
@@ -37,6 +38,9 @@ def analyser(tmp_path_factory, sources_of):
         ("guermentoit", ("guermentait", "guermenter", "VERcjg", "MODE=ind|TEMPS=ipf|PERS.=3|NOMB.=s")),
         ("cueur", ("cœur", "cœur", "NOMcom", "NOMB.=s|GENRE=m")),
         ("chantee", ("chantée", "chanté", "ADJqua", "NOMB.=s|GENRE=f")),
+        ("somme", ("somme", "somme", "NOMcom", "NOMB.=s|GENRE=f")),
+        ("mode", ("mode", "mode", "NOMcom", "NOMB.=s|GENRE=m")),
+        ("guester", ("guester", "guester", "VERinf", "")),
         ("Paris", ("paris", "Paris", "NOMpro", "")),
         ("ledict", ("ledit", "ledit", "DETcom", "NOMB.=s|GENRE=m")),
     ],
@@ -46,8 +50,8 @@ def test_entries(analyser, form, expected):
 
 
 def test_coverage_levels(analyser):
-    forms = ["chantait", "chantoit", "chãtoit", "xij", "zzzzz"]
-    assert coverage.levels(analyser, forms).tolist() == [0, 1, 2, coverage.FINAL, coverage.MISSING]
+    forms = ["chantait", "chantoit", "uantoit", "xij", "XIVe", "zzzzz"]
+    assert coverage.levels(analyser, forms).tolist() == [0, 1, 2, coverage.FINAL, coverage.FINAL, coverage.MISSING]
 
 
 def test_the_archaised_lexicon(analyser, tmp_path):
@@ -58,7 +62,7 @@ def test_the_archaised_lexicon(analyser, tmp_path):
         "chantait",
         "Vvc",
         "2",
-        "tilde-n oi-verb",
+        "tilde-inside oi-verb",
     )
     lines = [line.split("\t") for line in (tmp_path / "out" / "treetagger.lex").read_text("utf-8").splitlines()]
     assert ["chantoit", "Vvc chanter"] in lines

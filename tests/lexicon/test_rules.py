@@ -39,6 +39,10 @@ def test_conditions(pipeline):
     assert ("aimés", "VERcjg") not in found
 
 
+def test_a_rule_that_is_always_applied_keeps_to_its_context():
+    assert fold(["tẽps", "grãd", "dãner", "raisõ"], RULES) == ["temps", "grand", "damner", "raisõ"]
+
+
 def test_a_users_rule_needs_no_retraining(pipeline, tmp_path):
     (tmp_path / "picard.csv").write_text("Mes règles\n\nID;Old;Modern;Context;Cost\nk;kk;ch;Initial;0,5\n")
     assert pipeline.tag_text("Le kkeval court.")[1].lemma != "cheval"

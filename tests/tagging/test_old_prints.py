@@ -3,13 +3,17 @@
 import io
 import re
 
+import numpy as np
 import pytest
 
 import presto
-from presto import formats
+from presto import formats, tagset
 from presto.formats import conllu_reader, parquet_reader
 from presto.formats.tei import ReadingSettings
 from presto.identifiers import Numbering
+from presto.tagging import constraints
+from presto.tagging.cascade import Cascade
+from presto.tagging.draft import Draft
 
 
 def still_wrong(*case):
@@ -39,6 +43,7 @@ def tei(tmp_path):
         "Il dit qͥl>q|ͥl nya>n|y|a personne",
         "Elle est tresbonne>tres|bonne & tres-humble>tres-|humble & garde le tresor apres le trespas",
         "Il estoit le plusgrand>plus|grand de plusieurs",
+        "Pource>Pour|ce il vint, ⁊ lon>l|on dit quil>qu|il parle",
     ],
 )
 def test_glued_words_are_cut_where_the_context_says_so(pipeline, expected):
@@ -79,6 +84,10 @@ def test_modern_text_is_left_alone(pipeline, text):
         still_wrong("Il vit en paix, et il vit venir la mort.", "il vivre en paix , et il voir venir le mort ."),
         ("Je suis content, et je le suis des yeux.", "je être content"),
         ("Monsieur de Verzeuil partit.", "monsieur de Verzeuil"),
+        ("Il cõmença a chãter, ⁊ les enfãs estoiẽt cõdãnez.", "il commencer à chanter , et le enfant être condamner ."),
+        ("Dauid et Iesus vindrent en Affrique.", "David et Jésus venir en Afrique ."),
+        ("PRE'FACE SUR LA LIBERTE'.", "préface sur le liberté ."),
+        ("Quant il vint, il dormoit.", "quand il venir"),
     ],
 )
 def test_lemmas(pipeline, text, expected):
@@ -91,7 +100,7 @@ def test_lemmas(pipeline, text, expected):
         ("Ceux qui traitent de la guerre sont rares.", "traitent", "MODE=ind"),
         still_wrong("Il faut qu'ils traitent de la paix.", "traitent", "MODE=sub"),
         ("Et il se fist homme.", "fist", "MODE=ind"),
-        still_wrong("Il paya les sommes promises.", "sommes", "GENRE=f"),
+        ("Il paya les sommes promises.", "sommes", "GENRE=f"),
         ("Nous vous voyons.", "Nous", "CAS=n"),
         ("Nous vous voyons.", "vous", "CAS=r"),
         ("Il parle avec nous.", "nous", "CAS=i"),
@@ -138,6 +147,24 @@ def test_a_split_or_a_join_moves_no_other_identifier(pipeline, tmp_path):
 def test_normalising_parts_the_words_and_keeps_the_lines(pipeline):
     first, second = pipeline.normalise("Il dit quil est tresbon a\nuec nous a uec ioye.").split("\n")
     assert (first[:-2], second[3:]) == ("Il dit qu’il est très bon", " nous avec joie.")
+
+
+def test_words_are_joined_or_elided_as_their_context_asks(pipeline):
+    old = "Il est par tout, & passe par tout le pays iusques à Paris."
+    assert pipeline.normalise(old) == "Il est partout, et passe par tout le pays jusqu’à Paris."
+
+
+@pytest.mark.parametrize(
+    ("proposed", "expected"),
+    [("VERcjg", "NOMcom NOMcom VERcjg VERcjg"), ("NOMpro", "NOMcom NOMpro VERcjg NOMpro")],
+)
+def test_a_known_word_is_no_verb_or_name_that_the_lexicon_lacks(pipeline, proposed, expected):
+    cascade = Cascade(pipeline.model, pipeline.analyser, "cattex")
+    document = pipeline.tag_tokens([["maison", "Maison", "dormoit", "zorbiflent"]]).untagged()
+    draft = Draft(document, cascade.types.of(document.forms), False)
+    draft.proposals = np.full(4, cascade.proposals.of_category[proposed])
+    constraints.follow_lexicon(cascade.types, cascade.proposals, draft)
+    assert " ".join(tagset.CATTEX[each] for each in cascade.proposals.categories.take(draft.proposals)) == expected
 
 
 def test_markup_tells_names_but_not_their_titles(pipeline, tei):

@@ -64,7 +64,8 @@ def plain_candidates(analyser, form, entries_of, prefixes):
         for entry in entries_of.get(modern, ()) if at == len(word) else ():
             pos, morph = lexicon.inflections[lexicon.inflection[entry]]
             is_common = lexicon.weight[entry] >= lookup.SMALL_NAME_WEIGHT
-            may_be_name = (form[0].isupper() or is_common) and cost <= lookup.NAME_BUDGET
+            name_budget = np.clip(lexicon.weight[entry] + 1, *lookup.NAME_BUDGET)
+            may_be_name = (form[0].isupper() or is_common) and cost <= name_budget
             if all(rule.admits(pos, morph) for rule in rules) and (pos != "NOMpro" or may_be_name):
                 cheapest[entry] = min(cost, cheapest.get(entry, cost))
         if at < len(word):

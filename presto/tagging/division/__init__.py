@@ -24,7 +24,11 @@ class Divider:
     def __call__(self, tokens: Tokens) -> dict[int, Level]:
         """As `boundaries` has them."""
         forms, types = tokens.forms, self._types.of(tokens.forms)
-        pieces = joins.broken_words(tokens, types, self._types), joins.compounds(tokens), joins.signs_in_pieces(tokens)
+        pieces = (
+            joins.broken_words(tokens, types, self._types),
+            joins.at_apostrophes(tokens),
+            joins.signs_in_pieces(tokens),
+        )
         joined = np.unique(np.concatenate(pieces))
         glued = np.setdiff1d(self.cutter.glued(types, tokens.sentences), [joined, joined - 1])
         if not (len(glued) or len(joined)):

@@ -14,6 +14,7 @@ _NO_WORD, _WORD = -6.0, 2.0  # for a piece of a word, and for what two pieces ma
 _SHORT = 4  # letters: a word is most often broken after a prefix or before an ending
 _GROUP = re.compile(rf"(?i:{ROMAN})\.?")
 _MOST_PIECES = 12
+_ONE_WORD = re.compile(r".+-[dl]['’]\n[^\W\d].*|[A-ZÇ]*E['’]\n[A-Z'’]+|[A-ZÇÉ]{2,}E\n['’]")
 
 
 def broken_words(tokens: Tokens, types: Array, known: KnownTypes) -> Array:
@@ -37,11 +38,12 @@ def broken_words(tokens: Tokens, types: Array, known: KnownTypes) -> Array:
     return seconds[np.diff(seconds, prepend=-1) > 1]
 
 
-def compounds(tokens: Tokens) -> Array:
-    """What follows the apostrophe of coup-d'œil."""
-    opens = tokens.forms.where(lambda form: form[-1] in "'’" and form[1:-1].endswith(("-d", "-l")))
-    seconds = np.flatnonzero(opens & tokens.glued) + 1
-    return seconds[np.array([tokens.forms[at][0].isalpha() for at in seconds.tolist()], bool)]
+def at_apostrophes(tokens: Tokens) -> Array:
+    """The rest of coup-d'œil. Capitals had no accents, so printers set PRE'FACE and LIBERTE'."""
+    forms = tokens.forms
+    firsts = np.flatnonzero(forms.where(lambda form: form[-1] in "'’E") & tokens.glued)
+    pairs = [(forms[at], forms[at + 1]) for at in firsts.tolist()]
+    return firsts[np.array([_ONE_WORD.fullmatch("\n".join(pair)) is not None for pair in pairs], bool)] + 1
 
 
 def signs_in_pieces(tokens: Tokens) -> Array:

@@ -73,6 +73,18 @@ class TrainingTypes:
     def offers(self) -> Array:
         return self._offers.array
 
+    def shown_by(self, form: str) -> str:
+        """The morphology on which the finite verbs agree that are spelt so today."""
+        known, inflections = self.known, self.describer.analyser.lexicon.inflections
+        found = [
+            set(morph.split("|"))
+            for number in known.met(form)
+            for at, entry in enumerate(known.entries(number).tolist(), known.starts.array[number])
+            for pos, morph in [inflections[self.describer.analyser.lexicon.inflection[entry]]]
+            if pos == "VERcjg" and known.cost.array[at] == 0
+        ]
+        return "|".join(sorted(set.intersection(*found))) if found else ""
+
     def tags_by_lemma(self, row: Analysis) -> tuple[set[str], set[str]]:
         """The tags that the lexicon offers for the form with this lemma, and with any."""
         entries = (entry for number in self.known.met(row.form) for entry in self.known.entries(number).tolist())
@@ -174,14 +186,17 @@ def _garbled(form: str, random: np.random.Generator) -> str:
 
 
 def _of_either_mood(known: KnownTypes, types: Array, random: np.random.Generator) -> tuple[Array, list[str]]:
-    """The verbs in the present, but for nous and vous, each with one whose form does not show its mood."""
+    """Verbs, each with a form that does not show its mood: another verb's in the present, and fust for fut or fût."""
     lexicon, found = known.analyser.lexicon, {}
     for number in types.tolist():
-        lemma, _ = lexicon.lemma_and_tag(best := known.entries(number)[0])
-        present = re.search(r"TEMPS=pst\|PERS.=(.)\|NOMB.=(.)", lexicon.inflections[lexicon.inflection[best]][1])
+        (lemma, _), form = lexicon.lemma_and_tag(best := known.entries(number)[0]), known.forms[number]
+        morph = lexicon.inflections[lexicon.inflection[best]][1]
+        present = re.search(r"TEMPS=pst\|PERS.=(.)\|NOMB.=(.)", morph)
         ending = present and {"1s": "", "2s": "s", "3s": "", "3p": "nt"}.get(present[1] + present[2])
-        if ending is not None and lemma not in tagset.AUXILIARIES and known.forms[number].islower():
+        if ending is not None and lemma not in tagset.AUXILIARIES and form.islower():
             found[number] = random.choice(_EITHER_MOOD) + ending
+        elif re.search("TEMPS=psp|sub.TEMPS=ipf", morph) and re.search("[iuîû]n?t$", form):
+            found[number] = form[:-3] + form[-3:-1].translate(_ACCENTS) + "st"
     return np.array(list(found), int), list(found.values())
 
 
