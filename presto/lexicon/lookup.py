@@ -55,7 +55,7 @@ class Candidates(NamedTuple):
 
     def of_best(self, column: Array, otherwise: float) -> Array:
         """For each word, its first row's value."""
-        return np.append(column, otherwise).take(np.where(self.exist(), self.starts[:-1], -1))
+        return np.append(column, np.array([otherwise], column.dtype)).take(np.where(self.exist(), self.starts[:-1], -1))
 
 
 class _Reached(NamedTuple):

@@ -1,6 +1,7 @@
 """The training loop, for either network. A run that is stopped goes on from its last checkpoint."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,8 +41,9 @@ def _loss(logits: Tensor, target: Tensor, head: str) -> Tensor:
 
 def fast_precision(wanted: bool = True) -> torch.autocast:
     """bfloat16 is several times faster on a processor that has it, and far slower on any other."""
-    has_it = wanted and any(has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
-    return torch.autocast("cpu", torch.bfloat16, enabled=has_it)
+    device = torch.get_default_device().type
+    has_it = device == "cuda" or any(has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
+    return torch.autocast(device, torch.bfloat16, enabled=wanted and has_it)
 
 
 def _states(network: Tagger, types: Array, vectors: Array | None) -> list[Tensor]:
@@ -57,14 +59,17 @@ def _vectors(batch: Batch) -> Array | None:
 
 
 def _batch_loss(network: Tagger, batch: Batch) -> Tensor:
+    """Streams in a row that are taught alike are scored together, since each call costs more than its arithmetic."""
     states, total = _states(network, batch.types, _vectors(batch)), torch.zeros(())
-    sizes = [len(tokens) for _, _, tokens in batch.parts]
-    for (stream, _, tokens), *parts in zip(batch.parts, *(state.split(sizes) for state in states), strict=True):
-        inner = tokens[:, network.margin : tokens.shape[1] - network.margin]
-        for head, targets in stream.targets.items():
-            target = torch.from_numpy(targets[inner])
+    inner = slice(network.margin, batch.types.shape[1] - network.margin)
+    runs = [list(run) for _, run in groupby(batch.parts, lambda part: network.kind_of(part[0]))]
+    sizes = [sum(len(tokens) for _, _, tokens in run) for run in runs]
+    for run, *parts in zip(runs, *(state.split(sizes) for state in states), strict=True):
+        first = run[0][0]
+        for head in first.targets:
+            target = torch.as_tensor(np.concatenate([each.targets[head][tokens[:, inner]] for each, _, tokens in run]))
             for part in parts:
-                total = total + _loss(network.logits(part, head, stream), target, head)
+                total = total + _loss(network.logits(part, head, first), target, head)
     return total / batch.types.size
 
 
@@ -142,5 +147,5 @@ def predict(network: Tagger, types: Array, heads: Sequence[str], vectors: Array 
         state = _states(network, types[tokens * inside] * inside, read)[-1][:, cut:-cut].flatten(0, 1)
         for head in heads:
             logits = network.heads[head](state)
-            results[head].append((logits.sigmoid() if head == MORPH else logits.softmax(-1)).half().numpy())
+            results[head].append((logits.sigmoid() if head == MORPH else logits.softmax(-1)).half().numpy(force=True))
     return {head: np.concatenate(parts)[: len(types)] for head, parts in results.items()}
