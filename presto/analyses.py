@@ -62,7 +62,7 @@ class Analyses:
         used, places = renumbered(numbers, len(self._rows))
         return list(map(self._rows.__getitem__, used.tolist())), places
 
-    def copy_from(self, other: "Analyses", numbers: Array) -> Array:
+    def copy_from(self, other: Analyses, numbers: Array) -> Array:
         """Adds the rows of `other` that these tokens use, and gives each token's new row."""
         rows, places = other.used(numbers)
         return self.extend(rows)[places]

@@ -1,7 +1,5 @@
 """Arrays, and strings held as arrays: what is done for each token is done in numpy."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 BASE = np.uint64(0x9E3779B97F4A7C15)  # the odd multiplier of our hashes. Trained weights depend on it.
 
 

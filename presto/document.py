@@ -1,7 +1,5 @@
 """The one structure that flows through every stage: a file's tokens, held as columns."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

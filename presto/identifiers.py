@@ -34,7 +34,7 @@ class Numbering:
     jumps: Mapping[int, tuple[int, int]] = field(default_factory=dict)  # in rising order
 
     @classmethod
-    def of(cls, numbers: Array, words: Array | None = None) -> "Numbering":
+    def of(cls, numbers: Array, words: Array | None = None) -> Numbering:
         """Without `words`, the tokens in a row that have one number are its words."""
         steps = np.diff(numbers, prepend=0)
         if words is None:
@@ -44,7 +44,7 @@ class Numbering:
         return cls(dict(zip(odd.tolist(), zip(numbers[odd].tolist(), words[odd].tolist(), strict=True), strict=True)))
 
     @classmethod
-    def among(cls, identifiers: Mapping[int, str]) -> tuple["Numbering", dict[int, str]]:
+    def among(cls, identifiers: Mapping[int, str]) -> tuple[Numbering, dict[int, str]]:
         """What some tokens' identifiers, in rising order, say of the numbering; and those that are not presto's."""
         jumps, others, shift = {}, {}, 1
         for token, identifier in identifiers.items():

@@ -56,7 +56,7 @@ class Pipeline:
     def _can_give(self, tagset: str) -> bool:
         return tagset in (tagsets.TAGS if self.model.tagset == "cattex" else [self.model.tagset])
 
-    def giving(self, tagset: str) -> "Pipeline":
+    def giving(self, tagset: str) -> Pipeline:
         """This pipeline with another tagset, if its model can give that one; otherwise with the model's own."""
         tagset = tagset if self._can_give(tagset) else self.model.tagset
         if tagset != self.tagset and tagset not in self._siblings:

@@ -2,12 +2,9 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
+def track[Item](items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
     if not sys.stderr.isatty():
         return items
     from rich import progress

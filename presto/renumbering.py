@@ -1,7 +1,6 @@
 """What becomes of a document's values when it is cut, or joined to others: tokens and words get new numbers."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -9,14 +8,13 @@ from presto.columns import Array, Column
 from presto.fields import FIELDS, NO_LINK, Kind
 
 Values = Column | Array  # of a field: a Column for labels, an array for numbers and links
-Value = TypeVar("Value")
 
 
-def taken_by_token(by_token: Mapping[int, Value], numbers: Array) -> dict[int, Value]:
+def taken_by_token[Value](by_token: Mapping[int, Value], numbers: Array) -> dict[int, Value]:
     return {new: by_token[old] for new, old in enumerate(numbers.tolist() if by_token else ()) if old in by_token}
 
 
-def joined_by_token(parts: Sequence[Mapping[int, Value]], starts: Sequence[int]) -> dict[int, Value]:
+def joined_by_token[Value](parts: Sequence[Mapping[int, Value]], starts: Sequence[int]) -> dict[int, Value]:
     return {start + token: value for start, part in zip(starts, parts, strict=False) for token, value in part.items()}
 
 

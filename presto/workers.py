@@ -5,11 +5,9 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from presto.errors import PrestoError
-
-Result = TypeVar("Result")
 
 
 class Lost(NamedTuple):
@@ -23,7 +21,7 @@ _NO_MEMORY = Lost("there is not enough memory for it")
 _KILLED = Lost("the process at work on it was killed, perhaps for lack of memory")
 
 
-def attempt(task: Callable[[Any], Result], item: Any) -> Result | Lost:
+def attempt[Result](task: Callable[[Any], Result], item: Any) -> Result | Lost:
     try:
         return task(item)
     except MemoryError:
@@ -76,7 +74,7 @@ class _Worker:
     def result(self) -> Any:
         try:
             result, error = self.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             return _KILLED
         if error:
             raise error
@@ -90,7 +88,7 @@ class _Worker:
         self.pipe.close()
 
 
-def in_parallel(task: Callable[[Any], Result], items: Sequence[Any], jobs: int) -> Iterator[Result | Lost]:
+def in_parallel[Result](task: Callable[[Any], Result], items: Sequence[Any], jobs: int) -> Iterator[Result | Lost]:
     """`task` of each item, in order. It may hold a Pipeline: each worker gets its own copy, once."""
     if jobs < 2:
         yield from (attempt(task, item) for item in items)
@@ -126,7 +124,7 @@ def in_parallel(task: Callable[[Any], Result], items: Sequence[Any], jobs: int) 
             worker.stop()
 
 
-def all_of(results: Iterable[Result | Lost], what: str) -> list[Result]:
+def all_of[Result](results: Iterable[Result | Lost], what: str) -> list[Result]:
     """For work that is of no use in part."""
     found = []
     for result in results:

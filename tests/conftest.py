@@ -64,7 +64,7 @@ def cli():
     def run(*arguments, cwd=None, ok=True):
         command = [sys.executable, "-P", "-m", "presto", *map(str, arguments)]
         done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
-        assert "Traceback" not in done.stderr, done.stderr
+        assert "Traceback" not in done.stderr and "Warning: " not in done.stderr, done.stderr
         assert done.returncode == 0 or not ok, done.stderr
         return done
 

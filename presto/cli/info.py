@@ -62,7 +62,7 @@ def info(
         raise typer.Exit(1)
 
 
-def _describe(path: Path) -> "list[Metadata]":
+def _describe(path: Path) -> list[Metadata]:
     from presto.formats import conllu_reader, dates, inputs, metadata, plain, tei
 
     kind = inputs.kind_of(path)

@@ -105,7 +105,7 @@ def archaise(
     print(f"{len(table):,} analyses written to {output}", file=sys.stderr)
 
 
-def _evidence(paths: list[Path], own_rules: list[Path] | None) -> tuple[list[tuple[str, str]], list["Rule"]]:
+def _evidence(paths: list[Path], own_rules: list[Path] | None) -> tuple[list[tuple[str, str]], list[Rule]]:
     from presto.lexicon.induction import distinct_pairs
     from presto.lexicon.pairs import word_pairs
     from presto.lexicon.rules import SHIPPED_RULES, read_rules

@@ -1,7 +1,5 @@
 """The commands that ask an index: search, passage, collocates, specificity, spellings."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

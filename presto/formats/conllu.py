@@ -86,7 +86,7 @@ class _Beside(NamedTuple):
     others: Column | None  # what other tools had put there
 
     @classmethod
-    def of(cls, doc: Document) -> "_Beside":
+    def of(cls, doc: Document) -> _Beside:
         trees, words = None, []
         if "head" in doc.fields and "relation" in doc.fields:
             arcs = zip(heads.written(doc, "head").tolist(), doc.labels("relation").tolist(), strict=True)

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
 from lxml import etree
 
 from presto.document import Metadata
 from presto.formats.dates import EARLIEST, LATEST, year_in
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 _ATTRIBUTES = ("when", "value", "notbefore", "from", "notafter", "to")
 _ISO_YEAR = re.compile(r"\s*(\d{4})(?:-\d\d|\s*$)")

@@ -54,7 +54,7 @@ class Described(NamedTuple):
     texts: list[Text]
 
     @classmethod
-    def of(cls, stored: dict[str, Any]) -> "Described":
+    def of(cls, stored: dict[str, Any]) -> Described:
         texts = [Text(text["start"], Metadata(**text["metadata"])) for text in stored["texts"]]
         for text in texts:
             text.metadata.other_years = tuple(text.metadata.other_years)

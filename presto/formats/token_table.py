@@ -32,7 +32,7 @@ class TokenTable:
     breaks: Array  # for each row, whether a blank row precedes it
 
     @classmethod
-    def of(cls, path: Path, table: Table) -> "TokenTable":
+    def of(cls, path: Path, table: Table) -> TokenTable:
         """Without the other columns than NEEDED that are empty."""
         if not len(table):
             raise InputError(path, "has a header and no token")
@@ -46,7 +46,7 @@ class TokenTable:
         return tokens
 
     @classmethod
-    def concat(cls, parts: Sequence["TokenTable"], like: "TokenTable") -> "TokenTable":
+    def concat(cls, parts: Sequence[TokenTable], like: TokenTable) -> TokenTable:
         """With the path and the columns of `like`."""
         columns = {name: Column.concat([part.column(name) for part in parts]).compact() for name in like.columns}
         lines, breaks = np.concatenate([part.lines for part in parts]), np.concatenate([part.breaks for part in parts])
@@ -59,7 +59,7 @@ class TokenTable:
         """Empty if the table lacks it."""
         return self.columns[name] if name in self.columns else Column.blank(len(self))
 
-    def take(self, rows: Array | slice) -> "TokenTable":
+    def take(self, rows: Array | slice) -> TokenTable:
         columns = {name: column.take(rows) for name, column in self.columns.items()}
         return TokenTable(self.path, columns, self.lines[rows], self.breaks[rows])
 

@@ -65,7 +65,7 @@ class AnchoredText:
         self._occurrences: dict[int, tuple[Array, Array, Array]] = {}
 
     @classmethod
-    def of(cls, document: Document) -> "AnchoredText":
+    def of(cls, document: Document) -> AnchoredText:
         return cls(document.forms, document.sentences, document.numbering)
 
     @cached_property

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from presto.document import Level
 from presto.errors import InputError
@@ -15,7 +15,6 @@ from presto.gold.anchors import Anchor, AnchoredText
 from presto.tagset import MORPH_FEATURES, equivalents
 
 Answer = Mapping[str, str]  # values, by the name of their field
-Place = TypeVar("Place")
 
 WAITS = "it waits for the adjudicator"
 DISTANCE = re.compile(r"[-+]?[0-9]{1,9}")
@@ -54,7 +53,7 @@ class Correction(NamedTuple):
     def says_something(self) -> bool:
         return bool(self.boundary.level) if self.boundary else any(self.values.values())
 
-    def withdrawn(self) -> "Correction":
+    def withdrawn(self) -> Correction:
         boundary = self.boundary and self.boundary._replace(level=None)
         return self._replace(values=dict.fromkeys(self.values, ""), boundary=boundary)
 
@@ -90,7 +89,7 @@ class Placed(NamedTuple):
     unapplied: list[Unapplied]
 
 
-def _last_words(placed: Iterable[tuple[Place, Correction]]) -> dict[tuple[Place, int | None], Correction]:
+def _last_words[Place](placed: Iterable[tuple[Place, Correction]]) -> dict[tuple[Place, int | None], Correction]:
     """One for the values at each place, and one for each offset of a boundary. The latest comes last."""
     found: dict[tuple[Place, int | None], Correction] = {}
     for place, correction in placed:

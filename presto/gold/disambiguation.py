@@ -1,7 +1,5 @@
 """Proposes one analysis for each token of a sample, and measures the ambiguity left after each stage."""
 
-from __future__ import annotations
-
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -22,7 +22,7 @@ class Lot(NamedTuple):
     sample: tuple[Anchor, ...]
 
     @classmethod
-    def of(cls, home: str, anchors: Sequence[Anchor]) -> "Lot":
+    def of(cls, home: str, anchors: Sequence[Anchor]) -> Lot:
         return cls(home, anchors[0].version, tuple(anchors[:: -(-len(anchors) // SAMPLE)]))
 
     def fit(self, anchored: AnchoredText) -> float:

@@ -1,7 +1,5 @@
 """Scores each round's gold against the models that had not yet seen it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -4,8 +4,6 @@ Each stage adds columns to the table of the one before. `universal` runs paralle
 what a tagger of modern French would call each one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache

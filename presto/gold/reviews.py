@@ -1,7 +1,5 @@
 """The journals of the review page. Each is filed under the name that its text had at the time."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

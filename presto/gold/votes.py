@@ -1,7 +1,5 @@
 """Presto's rule for merging annotators, applied to one field of every token at once."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence

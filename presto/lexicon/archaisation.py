@@ -66,7 +66,7 @@ def _rows(
             )
 
 
-def archaised(analyser: Analyser, year: int | None = None, threshold: float = THRESHOLD) -> "pa.Table":
+def archaised(analyser: Analyser, year: int | None = None, threshold: float = THRESHOLD) -> pa.Table:
     """A row for each form and analysis, by form, the likeliest first. With `year`, only that time's rules."""
     import pyarrow as pa
     import pyarrow.compute as pc
@@ -89,7 +89,7 @@ def archaised(analyser: Analyser, year: int | None = None, threshold: float = TH
     _, firsts = np.unique(forms.astype(np.int64) << 32 | table["entry"].to_numpy(), return_index=True)
     table = table.take(np.sort(firsts))
 
-    def of_entry(values: list[str], codes: Array) -> "pa.Array":
+    def of_entry(values: list[str], codes: Array) -> pa.Array:
         return pa.DictionaryArray.from_arrays(codes[table["entry"].to_numpy()], values)
 
     numbers = np.arange(len(lexicon.lemma), dtype=np.int32)
@@ -112,7 +112,7 @@ def archaised(analyser: Analyser, year: int | None = None, threshold: float = TH
     )
 
 
-def one_lemma_a_tag(table: "pa.Table", tags: str) -> "pa.Table":
+def one_lemma_a_tag(table: pa.Table, tags: str) -> pa.Table:
     """The form, tag and lemma of the likeliest row for each form and tag, as TreeTagger needs."""
     import pyarrow as pa
 
@@ -127,7 +127,7 @@ def one_lemma_a_tag(table: "pa.Table", tags: str) -> "pa.Table":
     return best.select(["form", "pos", "lemma_first"]).rename_columns(["form", "pos", "lemma"])
 
 
-def write(table: "pa.Table", folder: Path, tags: str = "pos") -> None:
+def write(table: pa.Table, folder: Path, tags: str = "pos") -> None:
     """`lexicon.tsv`, and `treetagger.lex` with the tags of the column `tags`."""
     import pyarrow as pa
     import pyarrow.compute as pc

@@ -60,7 +60,7 @@ class Engine:
         self._openings = np.uint64(1) << self._targets[0].astype(np.uint64)
         self._compile_patterns()
 
-    def cheaper(self, applies: Callable[[str, str], bool], cost: float) -> "Engine":
+    def cheaper(self, applies: Callable[[str, str], bool], cost: float) -> Engine:
         """The same engine, where the rewrites from an old to a modern spelling that pass cost no more than this."""
         chosen, other = [applies(each.source, each.target) for each in self.rewrites], copy(self)
         other.costs = np.where(chosen, np.minimum(self.costs, np.float32(cost)), self.costs)

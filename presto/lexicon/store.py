@@ -1,7 +1,5 @@
 """The compiled lexicon: modern forms in a trie, each with its analyses."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """A trie held in arrays, so that thousands of words take each step together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 

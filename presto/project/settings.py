@@ -55,7 +55,7 @@ class TrainingSection(ConfigSection):
     seed: int = Field(default=TrainSettings.seed, ge=0)
 
     @model_validator(mode="after")
-    def _has_a_base(self) -> "TrainingSection":
+    def _has_a_base(self) -> TrainingSection:
         if self.rules_only and (self.from_scratch or self.tune or self.engine != "presto"):
             raise ValueError("rules_only leaves the tagger as it is, so it takes no engine, from_scratch or tune")
         return self

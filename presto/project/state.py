@@ -13,7 +13,7 @@ def read(path: Path) -> dict[str, Any]:
     try:
         stored = json.loads(path.read_bytes())
         return stored["entries"] if stored["version"] == VERSION else {}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return {}
 
 

@@ -114,7 +114,7 @@ class _Examples(NamedTuple):
     weights: Array
     candidates: Array
 
-    def take(self, tokens: Array) -> "_Examples":
+    def take(self, tokens: Array) -> _Examples:
         rows, (slots, scores, right, sizes, weights, candidates) = tokens.repeat(self.sizes), self
         return _Examples(slots[:, rows], scores[rows], right[rows], sizes[tokens], weights[tokens], candidates[rows])
 

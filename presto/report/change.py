@@ -1,7 +1,5 @@
 """The report's sections on change over time, and the plot that the command and the search page share."""
 
-from __future__ import annotations
-
 import threading
 import warnings
 from collections import Counter

@@ -1,7 +1,5 @@
 """The report's sections on the corpus itself: its periods, its dates and the lexicon's coverage of it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """The evaluation report: sections for any page, and the same figures as TSV."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

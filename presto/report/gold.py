@@ -1,7 +1,5 @@
 """Reports on building a gold corpus: ambiguity, agreement, and accuracy round by round."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING

@@ -3,8 +3,6 @@
 Templates stand in `templates/` and escape every value. There, `frame | table` shows a DataFrame.
 """
 
-from __future__ import annotations
-
 import io
 import re
 import warnings

@@ -25,7 +25,7 @@ def _read(path: Path) -> dict[str, Any]:
         stored = json.loads(read_bytes(path))
         if stored["version"] == VERSION:
             return stored
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         pass
     raise InputError(path, "is damaged or from another version of presto; remove it and run again")
 

@@ -1,7 +1,5 @@
 """Concordances, collocations and change over time, on an index that `presto index` wrote."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 

@@ -35,7 +35,7 @@ class IndexedFile(NamedTuple):
     sizes: list[int]
 
     @classmethod
-    def of(cls, path: str, texts: Sequence[Text], tokens: int) -> "IndexedFile":
+    def of(cls, path: str, texts: Sequence[Text], tokens: int) -> IndexedFile:
         return cls(path, [text.metadata for text in texts], np.diff([*(text.start for text in texts), tokens]).tolist())
 
 
@@ -60,7 +60,7 @@ class Piece:
         flags: Array,
         sentences: Array,
         columns: dict[str, Column],
-    ) -> "Piece":
+    ) -> Piece:
         flags = np.append(flags & (SENTENCE - 1), np.uint8(0))
         flags[1:][(flags[1:] ^ flags[:-1]) & NOTE > 0] |= SENTENCE | BREAK
         flags[_text_starts(sources)] |= SENTENCE | BREAK

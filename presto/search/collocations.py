@@ -29,7 +29,7 @@ class Window(NamedTuple):
     right: int
 
     @classmethod
-    def of(cls, both: int, left: int | None, right: int | None) -> "Window":
+    def of(cls, both: int, left: int | None, right: int | None) -> Window:
         return cls(both if left is None else left, both if right is None else right)
 
 
@@ -41,7 +41,8 @@ def _slots(index: Index, matches: Matches, window: Window) -> Iterator[tuple[int
     left = np.minimum(starts - index.sentences.take(enclosing(index.sentences, starts)), window.left)
     right = np.minimum(index.sentences[1:].take(enclosing(index.sentences, ends - 1)) - ends, window.right)
     gaps = np.maximum(starts[1:] - ends[:-1], 0)
-    right[:-1] = np.minimum(right[:-1], np.maximum((gaps + 1) // 2, gaps - left[1:]))
+    share = np.maximum((gaps + 1) // 2, gaps - left[1:])
+    right[:-1] = np.minimum(right[:-1], share)
     left[1:] = np.minimum(left[1:], gaps - right[:-1])
     for sign, edge, reach, size in [(-1, starts, left, window.left), (1, ends - 1, right, window.right)]:
         for distance in range(1, size + 1):

@@ -1,7 +1,5 @@
 """The Python API. Each table is a DataFrame whose `attrs["remarks"]` says what was left out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING

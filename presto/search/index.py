@@ -3,7 +3,7 @@
 import json
 import zlib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -25,8 +25,6 @@ BREAK = 32  # it starts a text, a note, or the text after a note: no match or co
 
 _LONG_LIST = 2000
 
-Value = TypeVar("Value")
-
 
 def seal(manifest: dict[str, Any]) -> int:
     """The manifest is the one file of an index that someone could edit."""
@@ -37,14 +35,14 @@ def own_files(folder: Path) -> list[str]:
     try:
         manifest = json.loads(read_text(folder / MANIFEST))
         stored = manifest.pop("checksum", None)
-    except (InputError, ValueError, AttributeError, TypeError):
+    except InputError, ValueError, AttributeError, TypeError:
         manifest, stored = {}, None  # a damaged index is there to be made again
     arrays = "types", "flags", "tags", "postings", "frequencies", "texts", "sentences", "breaks", *ATTRIBUTES, *PLACES
     names = [*(f"{name}.npy" for name in arrays), *(f"{name}.arrow" for name in ATTRIBUTES + PLACES)]
     return names + [MANIFEST] * (stored in (None, seal(manifest))) if (folder / MANIFEST).is_file() else []
 
 
-class _ByField(dict[str, Value]):
+class _ByField[Value](dict[str, Value]):
     def __init__(self, path: Path, values: dict[str, Value]) -> None:
         super().__init__(values)
         self._path = path

@@ -34,10 +34,10 @@ class Matches(NamedTuple):
     starts: Array
     ends: Array
 
-    def take(self, which: Array | slice) -> "Matches":
+    def take(self, which: Array | slice) -> Matches:
         return Matches(self.starts[which], self.ends[which])
 
-    def outermost(self) -> "Matches":
+    def outermost(self) -> Matches:
         """Without those that lie inside another."""
         if (self.ends[1:] > self.ends[:-1]).all():
             return self

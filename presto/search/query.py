@@ -1,11 +1,9 @@
 """The query language, CQL, parsed into a tree. The parser is recursive descent, to say just what is wrong."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 import regex
 
@@ -23,8 +21,6 @@ _ATTRIBUTES = {each: name for name in ATTRIBUTES for each in (name, FIELDS[name]
 _STRING = r"""(?s)"((?:[^"\\]|\\.|"")*)"|'((?:[^'\\]|\\.|'')*)'"""
 _WORD = r"-?\w[\w\p{M}'’ʼ-]*"
 _WITHIN = r"within\b"
-
-Node = TypeVar("Node")
 
 
 class QueryError(PrestoError):
@@ -102,13 +98,13 @@ class _Parser:
         longest = bool(strategy and strategy[1] == "longest")
         return Query(pattern, longest, bool(unit and unit[0] == "s"), bool(opens), bool(closes))
 
-    def separated(self, item: Callable[[], Node], separator: str) -> list[Node]:
+    def separated[Node](self, item: Callable[[], Node], separator: str) -> list[Node]:
         items = [item()]
         while self.take(separator):
             items.append(item())
         return items
 
-    def nested(self, inside: Callable[[], Node]) -> Node:
+    def nested[Node](self, inside: Callable[[], Node]) -> Node:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             self.fail(f"more than {MAX_DEPTH} levels of nesting")

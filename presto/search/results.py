@@ -1,7 +1,5 @@
 """A table of results, and its ways out: DataFrame, TSV, workbook, aligned text."""
 
-from __future__ import annotations
-
 import errno
 import math
 from collections.abc import Iterable, Iterator, Sequence

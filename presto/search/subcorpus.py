@@ -1,7 +1,5 @@
 """Choosing texts by their metadata, and dividing them into parts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 

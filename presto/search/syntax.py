@@ -1,7 +1,5 @@
 """The tree of a query: conditions on one token, and patterns over tokens."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property

@@ -46,7 +46,7 @@ class Evidence:
     frequencies: Array  # for each of these, the rounded log of its count in raw text in modern, then in old spelling
 
     @classmethod
-    def untaught(cls, division: Array) -> "Evidence":
+    def untaught(cls, division: Array) -> Evidence:
         """It chooses an entry by its frequency, its rules' cost and its morphology alone."""
         none = np.zeros(1, np.uint32), np.zeros((1, 2), np.int8)
         return cls(division, np.zeros(1 << CHOICE_BITS, np.int8), np.array([0.6, -1.8, 0.5], np.float32), *none)
@@ -56,5 +56,5 @@ class Evidence:
             stream.write(save(vars(self)))
 
     @classmethod
-    def open(cls, path: Path) -> "Evidence":
+    def open(cls, path: Path) -> Evidence:
         return cls(**load_file(path))

@@ -1,7 +1,5 @@
 """A model and its folder. The format is in docs/training.md."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -97,7 +95,7 @@ class Model:
 def own_files(folder: Path) -> list[str]:
     try:
         files = dict(json.loads(read_text(folder / MANIFEST))["files"])
-    except (InputError, KeyError, TypeError, ValueError):
+    except InputError, KeyError, TypeError, ValueError:
         return []
     return [MANIFEST, *(path.name for path in folder.iterdir() if is_unchanged(path, files.get(path.name)))]
 

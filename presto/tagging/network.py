@@ -5,8 +5,6 @@ Its weights are small integers, whose products are exact in float32: a type's re
 batch that it came in, and so neither does any output.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

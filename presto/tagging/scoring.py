@@ -69,7 +69,7 @@ class TreeTaggerScorer:
         self._known: dict[tuple[int, str, str], int] = {}
 
     @cached_property
-    def _program(self) -> "TreeTagger":
+    def _program(self) -> TreeTagger:
         """Not before it is needed: a file can be read without it."""
         from presto.tagging.treetagger import TreeTagger
 

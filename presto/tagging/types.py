@@ -58,7 +58,7 @@ class KnownTypes:
     """
 
     def __init__(self, analyser: Analyser, tells_bare: bool = True) -> None:
-        self.analyser, self._tells_bare = analyser, tells_bare
+        self.analyser, self.tells_bare = analyser, tells_bare
         self.listeners: list[Listener] = []  # others that keep something for each type
         self._indexes: tuple[dict[str, int], ...] = {}, {}
         self.forms, self.folded = [""], [""]
@@ -83,7 +83,7 @@ class KnownTypes:
 
     def of(self, forms: Column) -> Array:
         """The type of each token of a text."""
-        return self.typed(forms, accents.is_bare(forms) & self._tells_bare)
+        return self.typed(forms, accents.is_bare(forms) & self.tells_bare)
 
     def beside(self, forms: Sequence[str], others: Array) -> Array:
         """The type that each form has in the same text as one of the other types."""
@@ -92,7 +92,7 @@ class KnownTypes:
     def prepare(self, texts: Sequence[Column]) -> None:
         """Types are cheaper by the thousand: this takes those of several small texts at once."""
         if texts:
-            bare = np.concatenate(list(map(accents.is_bare, texts))) & self._tells_bare
+            bare = np.concatenate(list(map(accents.is_bare, texts))) & self.tells_bare
             self.typed(Column.concat(texts), bare)
 
     def met(self, form: str) -> list[int]:
@@ -118,7 +118,7 @@ class KnownTypes:
             return numbers
         numbers[missing] = np.arange(len(self), len(self) + len(missing))
         new = list(map(forms.__getitem__, missing.tolist()))
-        for batch in self.analyser.batches(new, bare=bare, small_names=self._tells_bare):
+        for batch in self.analyser.batches(new, bare=bare, small_names=self.tells_bare):
             self._add(*batch)
         return numbers
 

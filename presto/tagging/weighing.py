@@ -24,14 +24,15 @@ _RULES_WEIGHED = 3  # the last of a path
 _OF_RULES, _OF_CONTEXT = 20, 30  # the numbers of those features
 
 
-def tag_losses() -> Array:
+def tag_losses(of_first_format: bool) -> Array:
     """For each category of a token, and each of an entry.
 
     Names and foreign words take no other entry, and only a verb can have a lemma that is its infinitive.
+    A model of the first format gives the analyses that it always gave.
     """
     place = tagset.CATTEX.index
     table = np.full((len(tagset.CATTEX),) * 2, OTHER_LOSS, np.float32)
-    table[:, list(map(place, ("VERcjg", "VERppe", "VERppa")))] = NEVER
+    table[:, list(map(place, ("VERcjg", "VERppe", "VERppa")))] = OTHER_LOSS if of_first_format else NEVER
     for group in resources.groups("kindred_tags"):
         tags = list(map(place, group))
         table[np.ix_(tags, tags)] = KINDRED_LOSS
@@ -53,7 +54,7 @@ class Choices(NamedTuple):
     cost: Array
     loss: Array
 
-    def take(self, rows: Array) -> "Choices":
+    def take(self, rows: Array) -> Choices:
         return Choices(*(column.take(rows) for column in self))
 
 
@@ -61,7 +62,7 @@ class Weigher:
     NEIGHBOURS = 6  # the features `of_context` that come first, and tell of the words around
 
     def __init__(self, types: KnownTypes, learnt: Evidence) -> None:
-        self._types, self._learnt, self._losses = types, learnt, tag_losses()
+        self._types, self._learnt, self._losses = types, learnt, tag_losses(not types.tells_bare)
         rewrites = types.analyser.engine.rewrites
         self._rewrites = hashes(f"{each.rule.id} {each.source} {each.target}" for each in rewrites)
 

@@ -44,7 +44,7 @@ def read_trials(path: Path) -> pd.DataFrame:
         trials = pd.read_csv(io.StringIO(read_text(path)), sep="\t")
         if len(trials):
             return trials.astype({"trial": int, "score": float, "gain": float})
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         pass
     raise InputError(path, "is not the table of trials that presto wrote; restore or delete it")
 

@@ -1,7 +1,5 @@
 """What the review pages keep in memory between requests: the model, the open texts and their journals."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """The search page. All its state is in the address, so that any table can be bookmarked and cited."""
 
-from __future__ import annotations
-
 import io
 import tempfile
 from functools import lru_cache

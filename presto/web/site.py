@@ -1,7 +1,5 @@
 """What the pages work on: a project's folders, or the texts and index named on the command line."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path

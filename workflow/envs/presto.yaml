@@ -3,5 +3,5 @@
 channels:
   - conda-forge
 dependencies:
-  - python >=3.11
+  - python >=3.15
   - pip

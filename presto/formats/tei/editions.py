@@ -124,7 +124,7 @@ def _aligned(old: tuple[str, ...], spelt: str) -> list[tuple[int, int, str]]:
     return words if all(start < end for start, end, _ in words) else []
 
 
-def _place_in_source(blocks: "Opcodes", place: int) -> int:
+def _place_in_source(blocks: Opcodes, place: int) -> int:
     block = next(each for each in blocks if each.dest_end > place)
     return int(min(block.src_start + place - block.dest_start, block.src_end))
 

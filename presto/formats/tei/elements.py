@@ -72,7 +72,7 @@ class Element(NamedTuple):
     boundaries: Mapping[int, Level] = {}
 
     @classmethod
-    def parse(cls, text: str) -> "Element":
+    def parse(cls, text: str) -> Element:
         """From an opening tag, with its instruction if it has one."""
         found = _ELEMENT.fullmatch(text)
         assert found
@@ -114,7 +114,7 @@ class Element(NamedTuple):
         """Another's element, as it was."""
         return f"{self.space}<{self.name}{_joined(self.others)}>"
 
-    def with_analysis(self, analysis: Analysis, written: str, links: dict[str, str]) -> "Element":
+    def with_analysis(self, analysis: Analysis, written: str, links: dict[str, str]) -> Element:
         """`written` is from `attributes_of`. `links` are the identifier and, for a part of ours, its neighbours."""
         new = dict(_ATTRIBUTE.findall(written))
         if self.ours:

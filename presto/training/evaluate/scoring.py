@@ -1,7 +1,5 @@
 """Scores against gold, by exact match on every token."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np

@@ -143,7 +143,7 @@ class Student(Tagger):
         return Network({name: array.copy() for name, array in weights.items()}, self.vectors.inventory)
 
     @classmethod
-    def from_network(cls, network: Network, more_keys: Array) -> "Student":
+    def from_network(cls, network: Network, more_keys: Array) -> Student:
         """To go on training; the features in `more_keys` are added, at zero."""
         weights = network.weights
         heads = {name.removeprefix("head."): array for name, array in weights.items() if name.startswith("head.")}

@@ -43,7 +43,7 @@
 </s>
 <s type="text">
 <w token="presto-33" lemma="il" pos="Pp" morph="PERS.=3|NOMB.=p|GENRE=m|CAS=n" norm="Ils">Ils</w>
-<w token="presto-34" lemma="dîner" pos="Vvc" morph="MODE=ind|TEMPS=pst|PERS.=3|NOMB.=p" norm="disnerent">disnerent</w>
+<w token="presto-34" lemma="dîner" pos="Vvc" morph="MODE=ind|TEMPS=pst|PERS.=3|NOMB.=p" norm="disnèrent">disnerent</w>
 <w token="presto-35" lemma="ensemble" pos="Rg" morph="_" norm="ensemble">ensemble</w>
 <w token="presto-36" lemma="sous" pos="S" morph="_" norm="sous">sous</w>
 <w token="presto-37" lemma="le" pos="Da" morph="NOMB.=s|GENRE=m" norm="le">le</w>
