@@ -26,6 +26,7 @@ from presto.formats.token_table import ASKED
 from presto.gold import disambiguation, ids, results, sampling, work
 from presto.gold.anchors import AnchoredText
 from presto.gold.corrections import Correction, Journal
+from presto.gold.merge import Merge
 from presto.gold.progress import accuracy
 from presto.gold.projection import project, simplify
 from presto.gold.votes import Lemmas, without_diacritics
@@ -80,7 +81,8 @@ def one_round(table, pool, folder, lemmas, chance):
     truth = [pool[name][position][1:3] for name, (_, _, position) in places]
     for annotator in "abc":
         write_columns(folder / "sheets" / f"{annotator}.tsv", annotate(table, truth, chance))
-    merge = work.merge_work(work.find_work([folder / "sheets"]), None, lemmas, MergeSettings(check=False))
+    poll, _ = work.poll_work(work.find_work([folder / "sheets"]), None, lemmas, MergeSettings(check=False))
+    merge = Merge(poll, lemmas)
     settled = merge.complete().nonzero()[0]
     right = mean(tuple(merge.column(name)[token] for name in ASKED) == truth[token] for token in settled)
     anchored, conflicts = AnchoredText(merge.forms, merge.sentences), merge.conflicts().tolist()

@@ -82,11 +82,18 @@ def page(data, folder):
                 tab = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
                 address = server.stdout.readline().strip()
                 for name, at in [("short", 0), ("long", 0), ("long", 150_000)]:
-                    tab.goto(address.replace("?", f"review/text?name={name}&at={at}&"))
+                    tab.goto(address.replace("?", f"review/text?name={name}&at={at}&annotator=anne&"))
                     shown = tab.evaluate(SHOWN)
                     print(f"page: {name} opens at token {at} in {shown:.0f} ms")
-                times = [tab.evaluate(PRESS, "Enter") for _ in range(100)]
-                print(f"page: an edit shows in {statistics.median(times):.0f} ms, at worst {max(times):.0f}")
+                tab.wait_for_load_state("networkidle")
+                for edit, key in [("an answer", "Enter"), ("a join", "j"), ("a sentence break", "b"), ("an undo", "u")]:
+                    times = []
+                    for _ in range(100):
+                        times.append(tab.evaluate(PRESS, key))
+                        tab.keyboard.press("ArrowRight")
+                    print(
+                        f"page: {edit} is saved and shown in {statistics.median(times):.0f} ms, at worst {max(times):.0f}"
+                    )
         finally:
             server.terminate()
 

@@ -27,6 +27,7 @@ class Given(NamedTuple):
 
     origin: str  # editor, for what the source has, or corrected
     values: Mapping[str, str]
+    by_hand: bool = False  # edited in a tagged file, where a `morph` or a `norm` that is the tagger's was only left
 
 
 class Analyses:

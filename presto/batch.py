@@ -1,6 +1,7 @@
 """Tags many files, on one core or several. A bad file is reported and the others are finished."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -29,6 +30,11 @@ class Job(NamedTuple):
     format: str
     identifier: str
     known: str | None  # the checksum of what presto last wrote there
+
+
+class Done(NamedTuple):
+    written: Written
+    patched: Counter[str]  # see Pipeline.patched
 
 
 class Options(NamedTuple):
@@ -61,7 +67,7 @@ def groups(paths: Sequence[Path]) -> list[list[int]]:
     return found
 
 
-def _export_group(pipeline: Pipeline, options: Options, jobs: Sequence[Job]) -> list[Written | InputError]:
+def _export_group(pipeline: Pipeline, options: Options, jobs: Sequence[Job]) -> list[Done | InputError]:
     documents: list[Document | InputError] = []
     for job in jobs:
         try:
@@ -74,7 +80,7 @@ def _export_group(pipeline: Pipeline, options: Options, jobs: Sequence[Job]) -> 
     return [_export(pipeline, job, read, options.force) if isinstance(read, Document) else read for job, read in pairs]
 
 
-def _export(pipeline: Pipeline, job: Job, document: Document, force: bool) -> Written | InputError:
+def _export(pipeline: Pipeline, job: Job, document: Document, force: bool) -> Done | InputError:
     document = replace(document, identifier=job.identifier)
     try:
         pipeline.tag(document, exports.EXPORTS[job.format].needs_universal)
@@ -82,7 +88,7 @@ def _export(pipeline: Pipeline, job: Job, document: Document, force: bool) -> Wr
     except InputError as error:
         return error
     note = {job.format: exports.summary(document, job.format), "input": _seen_from(job.output, job.path)}
-    return Written(TEXTS, checksum, note)
+    return Done(Written(TEXTS, checksum, note), pipeline.patched(document))
 
 
 def _seen_from(output: Path, path: Path) -> str:
@@ -117,9 +123,9 @@ def _jobs(inputs: Sequence[Path], folder: Path, options: Options, records: dict[
 
 def tag_files(
     pipeline: Pipeline, inputs: Sequence[Path], folder: Path, options: Options, cores: int
-) -> tuple[int, list[InputError]]:
-    """Gives the number of inputs, and what went wrong."""
-    records: dict[Path, Record] = {}
+) -> tuple[int, list[InputError], Counter[str]]:
+    """Gives the number of inputs, what went wrong, and the tokens that each row of the patches changed."""
+    records, patched = dict[Path, Record](), Counter[str]()
     jobs = _jobs(inputs, folder, options, records)
     faults: dict[Job, InputError] = {}
     waiting = [[jobs[number] for number in group] for group in groups([job.path for job in jobs])]
@@ -129,6 +135,8 @@ def tag_files(
         for results, group in zip(track(done, "Tagging", len(given)), given, strict=True):
             if not isinstance(results, Lost):
                 faults |= _record(group, results, records)
+                for each in results:
+                    patched.update(each.patched if isinstance(each, Done) else {})
             elif len(group) > 1:
                 waiting += [[job] for job in group]  # to find which file it was
             else:
@@ -140,7 +148,7 @@ def tag_files(
             _name_unlisted(folder, options.format, jobs)
     except InputError as error:
         found.append(error)
-    return len(jobs), found
+    return len(jobs), found, patched
 
 
 def _name_unlisted(folder: Path, format: str, jobs: Sequence[Job]) -> None:
@@ -152,15 +160,15 @@ def _name_unlisted(folder: Path, format: str, jobs: Sequence[Job]) -> None:
 
 
 def _record(
-    jobs: Sequence[Job], results: Sequence[Written | InputError], records: dict[Path, Record]
+    jobs: Sequence[Job], results: Sequence[Done | InputError], records: dict[Path, Record]
 ) -> dict[Job, InputError]:
     """Notes the files that were written, and gives the faults of the others."""
     faults = {}
-    for job, result in zip(jobs, results, strict=True):
+    for job, done in zip(jobs, results, strict=True):
         try:
-            if isinstance(result, InputError):
-                raise result
-            record = records[job.output.parent]
+            if isinstance(done, InputError):
+                raise done
+            result, record = done.written, records[job.output.parent]
             former = (record.files.get(job.output.name, result).note or {}).get("input", result.note["input"])
             if former != result.note["input"] and (other := job.output.parent.resolve() / former).exists():
                 notices.warn(f"{job.output} was made from {os.path.normpath(other)}, and is now made from {job.path}")

@@ -1,5 +1,6 @@
 """Reading within the limits, writing atomically, and finding the data that ships with the package."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -12,10 +13,10 @@ from typing import BinaryIO
 from unicodedata import combining
 
 from presto.errors import InputError, OutputError
+from presto.translation import gettext
 
 MAX_BYTES = 256 * 2**20
 MAX_ACCENTS = 100  # on one letter: Unicode normalisation sorts them, in quadratic time
-TOO_MANY_ACCENTS = f"a letter has more than the limit of {MAX_ACCENTS} accents"
 
 _PACKAGE = Path(__file__).parent
 # The Snakefile, rules_archaism/ and lexicons/ stand at the root of a checkout, and in bundled/ in a wheel.
@@ -29,10 +30,12 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(path, f"larger than the limit of {MAX_BYTES >> 20} MB; split the file")
+            raise InputError(
+                path, gettext("larger than the limit of %(most_bytes)s MB; split the file", most_bytes=MAX_BYTES >> 20)
+            )
         return path.read_bytes()
     except OSError as error:
-        raise InputError(path, f"cannot be read: {error.strerror}") from None
+        raise InputError(path, gettext("cannot be read: %(cause)s", cause=_cause(error))) from None
 
 
 def read_text(path: Path) -> str:
@@ -41,11 +44,28 @@ def read_text(path: Path) -> str:
 
     readings = from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
     if not readings or "\0" in (text := str(min(readings, key=lambda each: _ENCODINGS.index(each.encoding)))):
-        raise InputError(path, "not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark; save it as UTF-8")
+        raise InputError(
+            path, gettext("not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark; save it as UTF-8")
+        )
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if (pile := piled_accents(text)) is not None:
-        raise InputError(path, TOO_MANY_ACCENTS, text.count("\n", 0, pile) + 1)
+        raise InputError(path, too_many_accents(), text.count("\n", 0, pile) + 1)
     return text
+
+
+def too_many_accents() -> str:
+    return gettext("a letter has more than the limit of %(most)s accents", most=MAX_ACCENTS)
+
+
+def _cause(error: OSError) -> str:
+    """The system's own words, for the faults that are not among the commonest."""
+    known = {
+        errno.ENOENT: gettext("No such file or directory"),
+        errno.EACCES: gettext("Permission denied"),
+        errno.ENOSPC: gettext("No space left on device"),
+        errno.EROFS: gettext("Read-only file system"),
+    }
+    return known.get(error.errno, os.strerror(error.errno)) if error.errno else str(error)
 
 
 def piled_accents(text: str) -> int | None:
@@ -63,7 +83,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OutputError(path, f"cannot be written: {os.strerror(error.errno) if error.errno else error}") from None
+        raise OutputError(path, gettext("cannot be written: %(cause)s", cause=_cause(error))) from None
 
 
 def partial_name(folder: Path) -> Path:

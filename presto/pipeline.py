@@ -1,5 +1,6 @@
 """The Python API: `presto.load()` gives a Pipeline, which reads, tags, normalises and explains."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -21,10 +22,13 @@ from presto.lexicon.lookup import Analyser, Reading
 from presto.lexicon.patches import read_patches
 from presto.lexicon.rules import SHIPPED_RULES, read_rules
 from presto.settings import ReadingSettings, TaggerSettings
+from presto.tagging.agreeing import Alternatives
 from presto.tagging.cascade import Cascade
+from presto.tagging.changes import PatchCounter
 from presto.tagging.lemmas import Lemmatiser
 from presto.tagging.model import Model, model_path, open_model
 from presto.tokenizer import Tokens, tokenize
+from presto.translation import gettext
 
 __all__ = ["Document", "InputError", "Pipeline", "PrestoError", "Reading", "load"]
 
@@ -44,11 +48,17 @@ class Pipeline:
     ) -> None:
         self.model, self._reading = model, reading or ReadingSettings()
         self._cascades: dict[str, Cascade] = {}  # by tagset
+        self._alternatives: dict[str, Alternatives] = {}
         self._siblings: dict[str, Pipeline] = {}
         self.tagset = tagset or ("presto" if model.tagset == "cattex" else model.tagset)
         if not self._can_give(self.tagset):
             raise PrestoError(
-                f"the model {model.name} was trained on {model.tagset} tags and cannot give {self.tagset} tags"
+                gettext(
+                    "the model %(name)s was trained on %(tagset)s tags and cannot give %(tagset2)s tags",
+                    name=model.name,
+                    tagset=model.tagset,
+                    tagset2=self.tagset,
+                )
             )
         spelling = read_rules([SHIPPED_RULES, *rules])
         self.analyser = Analyser(model.lexicon, spelling, read_patches(patches, spelling))
@@ -140,6 +150,19 @@ class Pipeline:
             cascade.tag(document, universal)
         return document
 
+    def patched(self, document: Document) -> Counter[str]:
+        """For each row of the patches, as `path:line`, how many tokens of a tagged document it has changed."""
+        return self._count_patched(document) if self.analyser.all_patches else Counter()
+
+    @cached_property
+    def _count_patched(self) -> PatchCounter:
+        unpatched = Pipeline(self.model, self.tagset)
+        unpatched.analyser = Analyser(self.model.lexicon, self.analyser.rules)
+        return PatchCounter(self.analyser, unpatched._in_tagset)
+
+    def _in_tagset(self, document: Document, tagset: str) -> Document:
+        return self.giving(tagset).tag(document)
+
     def _categorise(self, document: Document) -> Document:
         """Tags in CATTEX, whatever the model's own tagset."""
         with self._cascade("cattex") as cascade:
@@ -185,6 +208,11 @@ class Pipeline:
         """Every analysis that the lexicon and the rules give for each form, in CATTEX, the likeliest first."""
         _check_forms(forms)
         return self.analyser.readings(forms)
+
+    def alternatives(self, tagset: str) -> Alternatives:
+        if tagset not in self._alternatives:
+            self._alternatives[tagset] = Alternatives(self.model, self.analyser, tagset)
+        return self._alternatives[tagset]
 
     def explain(self, form: str) -> list[Reading]:
         """The form's analyses out of context, with their rules; for an unknown form, the tagger's guess."""

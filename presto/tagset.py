@@ -42,6 +42,7 @@ _SYMBOLS = listed("symbols")
 
 _MORPHOLOGY = {row["cattex"]: row["ud"] for row in table(LEXICONS / "morphology.tsv")}
 MORPH_FEATURES = list(_MORPHOLOGY)
+UNKNOWN = "?"  # in gold, a morphology that nobody has given
 _UD_FEATURES = {ours: theirs for ours, theirs in _MORPHOLOGY.items() if theirs}
 _MORPH_ORDER = listed("feature_order")
 _ONLY_WITH = {row["feature"]: row["tags"] for row in table(LEXICONS / "ud_features.tsv")}
@@ -131,6 +132,26 @@ def canonical_morph(morph: str) -> str:
     parts = [part for part in parts if not part.endswith(("=x", "=empty"))]
     rank = {name: place for place, name in enumerate(_MORPH_ORDER)}
     return "|".join(sorted(parts, key=lambda part: (rank.get(part.split("=")[0], len(rank)), part.lower())))
+
+
+def _plain_feature(feature: str) -> str:
+    return feature.casefold().replace(".", "")
+
+
+def typed_morph(typed: str) -> str:
+    """As it was meant, in any order or letter case; `_` for none. A notation of another kind is left as it is."""
+    parts = re.split(r"[|;,\s]+(?=[\w.\[\]]+=)|\|", re.sub(r"\s*=\s*", "=", typed).strip("| "))
+    if not all("=" in part for part in parts):
+        return typed
+    known = {_plain_feature(feature): feature for feature in MORPH_FEATURES}
+    return canonical_morph("|".join(known.get(_plain_feature(part), part) for part in parts)) or "_"
+
+
+def faulty_feature(morph: str) -> str:
+    """The first part that is no feature, or has a value that its CATTEX feature cannot have."""
+    parts = morph.split("|") if "=" in morph else []
+    is_ours = (part.partition("=")[0] in _MORPH_ORDER or "=" not in part for part in parts)
+    return next((part for part, ours in zip(parts, is_ours, strict=True) if ours and part not in MORPH_FEATURES), "")
 
 
 def _plain(tag: str) -> str:

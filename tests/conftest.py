@@ -84,3 +84,32 @@ def sources_of():
         return Sources(folder, folder / "sources.tsv")
 
     return write
+
+
+@pytest.fixture(scope="session")
+def desk(visit):
+    """One annotator at the review page of one text, through its requests."""
+
+    class Desk:
+        def __init__(self, site, name, annotator="anne"):
+            self.client, self.who = visit(site), {"name": name, "annotator": annotator}
+
+        def page(self, **asked):
+            return self.client.get("/review/api/tokens", query_string=self.who | asked).json
+
+        def send(self, *edits):
+            body, ours = {"version": self.page()["version"], "edits": edits}, {"Origin": "http://localhost"}
+            return self.client.post("/review/api/edit", query_string=self.who, json=body, headers=ours)
+
+        def type(self, at, **typed):
+            """Over token `at` of the page; with nothing typed, it is accepted."""
+            token = self.page()["tokens"][at]
+            over = token["answer"] or token["proposed"]
+            return self.send({"place": token["span"], "was": token["answer"], "now": typed, "over": over})
+
+        def divide(self, at, offset, level):
+            page = self.page()
+            place = page["tokens"][at]["span"][0] + offset
+            return self.send({"place": place, "was": page["levels"].get(str(place)), "now": level})
+
+    return Desk

@@ -85,9 +85,9 @@ def test_a_vote_is_settled_by_the_same_lemmas_on_screen_and_in_the_text(cli, pip
             Path(f"annotations/texts/a/{who}.jsonl"), [Correction(anchor, {"lemma": lemma, "pos": "Np"}, "presto")]
         )
     settings = config.load()
-    general, read = review.reader(settings)
+    general, read, _ = review.reader(settings)
     client = visit(Site(following.texts(settings), pipeline=general, read=read, lemmas=gold.lemmas(settings)))
-    assert client.get("/review/api/conflicts?name=texts/a").json["total"] == 0
+    assert client.get("/review/api/conflicts?name=texts/a").json["progress"]["total"] == 0
     assert "zorbe\tzorbé\tNp" in tag()
     cli("gold", "correct", "texts", "-o", "out", "--patch", "patches")
     assert 'lemma="zorbé" pos="Np"' in Path("out/a.xml").read_text("utf-8")

@@ -41,7 +41,7 @@ def out_of_memory():
 def test_the_file_is_named_and_the_others_are_finished(texts, tmp_path, monkeypatch, forking, death, jobs):
     read = plain.read
     monkeypatch.setattr(plain, "read", lambda path, *more: death() if path.stem == "fatal" else read(path, *more))
-    _, (fault,) = batch.tag_files(presto.load(), [texts], tmp_path / "out", batch.Options(), jobs)
+    _, (fault,), _ = batch.tag_files(presto.load(), [texts], tmp_path / "out", batch.Options(), jobs)
     assert (Path(fault.path).name, "memory" in fault.cause) == ("fatal.txt", True)
     assert sorted(path.stem for path in (tmp_path / "out").glob("*.tsv")) == ["a", "b", "c", "small"]
 

@@ -1,7 +1,6 @@
 """`presto serve`."""
 
 import errno
-import getpass
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +24,7 @@ def serve(
     annotations: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where corrections are saved. Default: annotations.")
     ] = None,
-    annotator: Annotated[str, typer.Option(metavar="NAME", help="Who annotates. Default: your login.")] = "",
+    annotator: Annotated[str, typer.Option(metavar="NAME", help="Who annotates. Default: the page asks.")] = "",
     model: Model = "",
     tagset: Tagset = None,
     rules: Rules = None,
@@ -38,6 +37,7 @@ def serve(
 ) -> None:
     """Show the local pages: review and search."""
     from presto.gold import ids
+    from presto.gold.open_journal import checked_name
     from presto.pipeline import load_with
     from presto.project import layout
     from presto.web import access
@@ -49,6 +49,7 @@ def serve(
         raise InputError(index, "no such index; make one with `presto index`")
     tagging = tagger(model or "default", tagset, rules, patches)
     site = Site(ids.named(texts) if texts else {}, index, pipeline=lambda: load_with(tagging))
+    site.find_texts = lambda: ids.named_now(texts or [])
     if layout.CONFIG.is_file():
         from presto.project import config, following, gold, review
 
@@ -56,15 +57,15 @@ def serve(
             raise PrestoError("in a project, rules and patches are those that config.yaml names")
         settings = config.load({name: value for name, value in [("model", model), ("tagset", tagset)] if value})
         site.index, site.annotations = index or layout.INDEX, settings.annotations
-        site.pipeline, read = review.reader(settings)
-        site.lemmas = gold.lemmas(settings)
+        site.pipeline, read, tag = review.reader(settings)
+        site.lemmas, site.metadata = gold.lemmas(settings), settings.metadata
         if not texts:
-            site.finder, site.read = following.finder(settings), read
-            site.texts = dict(site.finder.texts)
+            site.finder, site.read, site.tag = following.finder(settings), read, tag
+            site.texts, site.find_texts = dict(site.finder.texts), lambda: following.texts(settings)
     elif not texts and index is None:
         raise PrestoError("no config.yaml here: run this in a project, or name texts or an --index")
     site.annotations = annotations or site.annotations
-    site.annotator = annotator or getpass.getuser()
+    site.annotator = annotator and checked_name(annotator)
     secret = access.user_secret()
     try:
         server = listen(site, DEFAULT_PORT if port is None else port, secret)

@@ -42,6 +42,7 @@ def tag(
     """Give every word a lemma and a part of speech."""
     from presto import batch, pipeline
     from presto.formats import exports
+    from presto.steps import patching
 
     if output is None and (len(inputs) > 1 or inputs[0].is_dir()):
         raise PrestoError("several files need a folder to go to: add -o DIR")
@@ -52,10 +53,11 @@ def tag(
         chosen = asked.format_for(inputs[0])
         document = tagger.tag(tagger.read(inputs[0], tokenized, force), exports.EXPORTS[chosen].needs_universal)
         exports.write(document, chosen, sys.stdout.buffer)
-        return
-    count, faults = batch.tag_files(tagger, inputs, output, asked, jobs)
-    for fault in faults:
-        print(f"presto: {fault}", file=sys.stderr)
+        count, faults, patched = 1, list[InputError](), tagger.patched(document)
+    else:
+        count, faults, patched = batch.tag_files(tagger, inputs, output, asked, jobs)
+    for message in [*patching.summary(tagger.analyser.all_patches, patched), *faults]:
+        print(f"presto: {message}", file=sys.stderr)
     if faults:
         raise PrestoError(f"{len(faults)} fault(s) with {count} input(s); all else is done")
 

@@ -20,6 +20,7 @@ from presto.fields import FIELDS, NO_LINK, Analysis, names_in
 from presto.files import read_text
 from presto.formats import dates, heads
 from presto.identifiers import Numbering
+from presto.translation import gettext
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
@@ -57,7 +58,7 @@ def read_tagged(path: str | Path) -> Document:
     path = Path(path)
     sentences = list(sentence_lines(path))
     if not sentences:
-        raise InputError(path, "holds no token")
+        raise InputError(path, gettext("holds no token"))
     tokens = [token for sentence in sentences for token in sentence.tokens]
     values = [_values(sentence.comments) for sentence in sentences]
     doc = Document.from_analyses((list(map(_analysis, each.tokens)) for each in sentences), "ud", str(path))
@@ -86,7 +87,8 @@ def read_tagged(path: str | Path) -> Document:
 
 def _given(row: Analysis, token: TokenLines) -> Given:
     values = {name: value for name, value in row._asdict().items() if FIELDS[name].correctable}
-    return Given("corrected", values | {"pos": token.words[0][XPOS].strip("_") or row.pos, "upos": row.pos})
+    by_hand = CORRECTED_MARK not in token.cells[MISC]
+    return Given("corrected", values | {"pos": token.words[0][XPOS].strip("_") or row.pos, "upos": row.pos}, by_hand)
 
 
 def _fill_labels(doc: Document, sentences: list[SentenceLines], names: list[str], tokens: list[TokenLines]) -> None:
@@ -194,7 +196,7 @@ def sentence_lines(path: Path) -> Iterator[SentenceLines]:
     for line, text in enumerate([*read_text(path).split("\n"), ""], 1):
         if not text.strip():
             if covered > last_word:
-                raise InputError(path, "the sentence ends inside this range of words", tokens[-1].line)
+                raise InputError(path, gettext("the sentence ends inside this range of words"), tokens[-1].line)
             if tokens:
                 yield SentenceLines(comments, tokens)
                 comments, tokens, last_word, covered = [], [], 0, 0
@@ -203,18 +205,24 @@ def sentence_lines(path: Path) -> Iterator[SentenceLines]:
         else:
             cells = text.rstrip().split("\t")
             if len(cells) != 10:
-                raise InputError(path, f"CoNLL-U has 10 fields between tabs; this line has {len(cells)}", line)
+                raise InputError(
+                    path, gettext("CoNLL-U has 10 fields between tabs; this line has %(count)s", count=len(cells)), line
+                )
             number = _ID.fullmatch(cells[ID].strip())
             if number and number[2] == ".":
                 continue  # an empty node is no part of the text
             if not number or int(number[1]) != last_word + 1:
-                cause = f"word {last_word + 1} or a blank line was expected, not {cells[ID][:20]!r}"
+                cause = gettext(
+                    "word %(last_word)s or a blank line was expected, not %(id)r",
+                    last_word=last_word + 1,
+                    id=cells[ID][:20],
+                )
                 raise InputError(path, cause, line)
             if not cells[FORM].strip():
-                raise InputError(path, "the form is empty", line)
+                raise InputError(path, gettext("the form is empty"), line)
             if number[2]:
                 if covered > last_word or int(number[3]) <= last_word:
-                    raise InputError(path, f"the range {cells[ID]} is empty or overlaps another", line)
+                    raise InputError(path, gettext("the range %(id)s is empty or overlaps another", id=cells[ID]), line)
                 covered = int(number[3])
                 tokens.append(TokenLines(line, cells, []))
             elif (last_word := last_word + 1) <= covered:

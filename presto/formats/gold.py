@@ -13,13 +13,12 @@ from presto.analyses import Analyses
 from presto.columns import Column
 from presto.document import Document, Metadata, Text
 from presto.errors import InputError
-from presto.fields import Analysis, is_shared, names_of
+from presto.fields import Analysis
 from presto.formats import conllu_reader, dates, tables
-from presto.formats.token_table import ASKED, NEEDED, TokenTable
+from presto.formats.token_table import ASKED, FOLLOWING, NEEDED, TokenTable
 
 SUFFIXES = (*tables.SUFFIXES, ".conllu")
 
-_OPTIONAL = names_of(lambda field: field.correctable and is_shared(field) and not field.asked)
 # What a spreadsheet leaves of `-il` or `=` once it has taken it for a formula.
 _SPOILT = re.compile(r"#(NAME\?|NOM ?\?|VALUE!|VALEUR!|REF!|ERROR!)|Err ?:\d{3}")
 
@@ -61,7 +60,7 @@ def _year_of_path(path: Path) -> tuple[int | None, str]:
 
 
 def _read_table(path: Path) -> Document:
-    table = tables.read_table(path, NEEDED, [*_OPTIONAL, "id", "sentence", "year"])
+    table = tables.read_table(path, NEEDED, [*FOLLOWING, "id", "sentence", "year"])
     for row, beyond in table.overflow.items():
         if "morph" not in table.columns or not all("=" in cell for cell in beyond):
             cause = f"more cells than the header has names ({beyond[0]!r}); is a separator unquoted?"

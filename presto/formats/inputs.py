@@ -10,6 +10,7 @@ from pathlib import Path
 
 from presto.errors import InputError
 from presto.folders import files_in
+from presto.translation import gettext
 
 _KINDS = {".xml": "tei", ".tei": "tei", ".txt": "text", ".text": "text", ".conllu": "conllu"}
 SUFFIXES = tuple(_KINDS)
@@ -50,7 +51,7 @@ def find_inputs(paths: Iterable[str | Path], leave_out: Path | None = None) -> l
     for given in givens:
         files = files_in(given, SUFFIXES, leave_out)
         if not files:
-            raise InputError(given, f"holds no file to read ({', '.join(SUFFIXES)})")
+            raise InputError(given, gettext("holds no file to read (%(suffixes)s)", suffixes=", ".join(SUFFIXES)))
         for file in files:
             relative = Path(file.name) if file == given else file.relative_to(given)
             found.setdefault(os.path.abspath(file), (file, relative))  # noqa: PTH100 (links are not followed)

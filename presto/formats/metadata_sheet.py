@@ -11,6 +11,7 @@ from presto.document import Document, Metadata, Text
 from presto.errors import InputError
 from presto.formats.dates import typed_year
 from presto.formats.tables import plain_name, read_table
+from presto.translation import gettext
 
 _KNOWN = ("year", "century", "title", "author", "genre")
 # `presto info` prints these, and its output is the usual start of a sheet.
@@ -45,21 +46,23 @@ def _parts(name: str | Path) -> Parts:
 def read_sheet(path: str | Path) -> MetadataSheet:
     table = read_table(path, ["path"], _KNOWN, others=True)
     for at, beyond in table.overflow.items():
-        cause = f"the cell {beyond[0]!r} has no column name above it; is a separator unquoted?"
+        cause = gettext("the cell %(beyond)r has no column name above it; is a separator unquoted?", beyond=beyond[0])
         raise InputError(path, cause, table.lines[at])
     added = [name for name in table.columns if name not in ("path", *_KNOWN) and plain_name(name) not in _DERIVED]
     sheet = MetadataSheet(Path(path), added)
     for at, line in enumerate(table.lines):
         cells = {name: " ".join(c[at].split()) for name, c in table.columns.items()}
         if not cells["path"]:
-            raise InputError(path, "this row names no file", line)
+            raise InputError(path, gettext("this row names no file"), line)
         year = typed_year(cells.get("year", ""))
         if year is None and cells.get("year"):
-            cause = f"{cells['year']!r} is not a year such as 1650; leave the cell empty if it is unknown"
+            cause = gettext(
+                "%(year)r is not a year such as 1650; leave the cell empty if it is unknown", year=cells["year"]
+            )
             raise InputError(path, cause, line)
         century = re.fullmatch(r"(1\d|2[01])(\.0+|\D*)", cells.get("century", ""))
         if not year and not century and cells.get("century"):
-            raise InputError(path, f"{cells['century']!r} is not a century such as 17", line)
+            raise InputError(path, gettext("%(century)r is not a century such as 17", century=cells["century"]), line)
         name = table.columns["path"][at]
         row = Row(line, name, _parts(name), year, int(century[1]) if century else None, cells)
         sheet.rows.setdefault(row.parts[-1], []).append(row)
@@ -86,7 +89,12 @@ def apply(sheet: MetadataSheet, doc: Document | str | Path, texts: Sequence[Text
         texts = doc.texts if isinstance(doc, Document) else ()
     rows = rows_for(sheet, name)
     if len(rows) > 1 and len(rows) != len(texts):
-        cause = f"{len(rows)} rows name {rows[0].file}, which has {len(texts)} text(s)"
+        cause = gettext(
+            "%(count)s rows name %(file)s, which has %(count2)s text(s)",
+            count=len(rows),
+            file=rows[0].file,
+            count2=len(texts),
+        )
         raise InputError(sheet.path, cause, rows[1].line)
     for number, text in enumerate(texts):
         metadata = text.metadata if isinstance(text, Text) else text

@@ -15,6 +15,7 @@ from presto.formats import breaks, tables
 from presto.formats.dates import named
 from presto.formats.words import Words
 from presto.tokenizer import BREAK, Tokens, code_points, from_code_points, tokenize
+from presto.translation import gettext
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\ufeff\uffff]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -59,14 +60,16 @@ def _is_table(text: str) -> bool:
 
 def running_text(path: Path) -> str:
     if path.suffix.lower() in (*tables.SUFFIXES, *tables.UNREAD_SUFFIXES) or _is_table(text := read_text(path)):
-        raise InputError(path, "is a table, not a text. To tag its words, put one on each line and give --tokenized")
+        raise InputError(
+            path, gettext("is a table, not a text. To tag its words, put one on each line and give --tokenized")
+        )
     return text
 
 
 def read(path: Path, words: Words, boundaries: Boundaries | None = None) -> Document:
     text = running_text(path)
     if not text.strip():
-        raise InputError(path, "the file is empty", 1)
+        raise InputError(path, gettext("the file is empty"), 1)
     return _named(from_text(text, words, str(path), boundaries), path)
 
 
@@ -89,7 +92,7 @@ def read_tokens(path: Path) -> Document:
     values = [line.strip() for line in lines.values]
     if "\t" in "".join(values):
         first = int(np.argmax(np.array(["\t" in value for value in values])[lines.codes]))
-        raise InputError(path, "a tab inside a token; give one token a line, and no other column", first + 1)
+        raise InputError(path, gettext("a tab inside a token; give one token a line, and no other column"), first + 1)
     forms = Column.of(filter(None, values))
     filled = np.array(list(map(bool, values)))
     renumbered = np.zeros(len(values), np.int32)

@@ -20,6 +20,7 @@ from presto.fields import FIELDS
 from presto.files import MAX_BYTES, read_bytes, read_text
 from presto.folders import files_in
 from presto.formats import sentences
+from presto.translation import gettext
 
 SUFFIXES = (".tsv", ".csv", ".tab", ".xlsx", ".xlsm")
 UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
@@ -100,7 +101,9 @@ def read_table(
     """
     path = Path(path)
     if path.suffix.lower() in UNREAD_SUFFIXES:
-        raise InputError(path, f"{path.suffix} files are not read; save the table as .xlsx or as CSV")
+        raise InputError(
+            path, gettext("%(suffix)s files are not read; save the table as .xlsx or as CSV", suffix=path.suffix)
+        )
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
     rows = _workbook_rows(path, required) if is_workbook else _text_rows(path, required)
     rows[:0] = [(0, list(header))] if header else []
@@ -117,7 +120,7 @@ def read_table(
     names = list(map(plain_name, header))
     for at in positions.values():
         if names.count(names[at]) > 1:
-            raise InputError(path, f"two columns are named {header[at]!r}; rename one", rows[top][0])
+            raise InputError(path, gettext("two columns are named %(at)r; rename one", at=header[at]), rows[top][0])
     body = rows[top + 1 :]
     if len(required) > 2:
         _drop_remarks(path, body)
@@ -184,13 +187,22 @@ def _header_row(rows: Rows, required: Sequence[str]) -> int | None:
 
 def _no_header(path: Path, rows: Rows, required: Sequence[str]) -> InputError:
     filled = [row for row in rows[:HEADER_ROWS] if "".join(row[1]).strip()]
-    needed = f"a header row must name the columns {', '.join(required)}"
+    needed = gettext("a header row must name the columns %(required)s", required=", ".join(required))
     if not filled:
-        return InputError(path, f"is empty; {needed}")
+        return InputError(path, gettext("is empty; %(needed)s", needed=needed))
     line, cells = max(filled, key=lambda row: len(_positions(row[1], required)))
     missing = [name for name in required if name not in _positions(cells, required)]
     found = ", ".join(cell.strip() for cell in cells if cell.strip())[:100]
-    return InputError(path, f"no column named {' or '.join(missing)}; {needed} (found: {found})", line)
+    return InputError(
+        path,
+        gettext(
+            "no column named %(missing)s; %(needed)s (found: %(found)s)",
+            missing=" or ".join(missing),
+            needed=needed,
+            found=found,
+        ),
+        line,
+    )
 
 
 def _separator(text: str, required: Sequence[str]) -> tuple[str, int]:
@@ -234,7 +246,9 @@ def _quoted_rows(path: Path, text: str, separator: str) -> Rows:
             rows.append((line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
-        cause = f'badly quoted or overlong cell ({error}); a quotation mark alone in a cell is written """"'
+        cause = gettext(
+            'badly quoted or overlong cell (%(error)s); a quotation mark alone in a cell is written """"', error=error
+        )
         raise InputError(path, cause, line) from None
     return rows
 
@@ -257,7 +271,9 @@ def _workbook_rows(path: Path, required: Sequence[str]) -> Rows:
     content = io.BytesIO(read_bytes(path))
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(content).infolist()) > MAX_BYTES:
-            raise InputError(path, f"unpacks to more than the limit of {MAX_BYTES >> 20} MB")
+            raise InputError(
+                path, gettext("unpacks to more than the limit of %(most_bytes)s MB", most_bytes=MAX_BYTES >> 20)
+            )
         with warnings.catch_warnings(action="ignore"):  # about styles and validations, which we do not read
             tabs = _sheets(content)
             tops = {name: list(islice(rows(), HEADER_ROWS)) for name, rows in tabs.items()}
@@ -268,7 +284,7 @@ def _workbook_rows(path: Path, required: Sequence[str]) -> Rows:
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file
-        raise InputError(path, f"not a readable .xlsx workbook ({error})") from None
+        raise InputError(path, gettext("not a readable .xlsx workbook (%(error)s)", error=error)) from None
 
 
 def _sheets(content: io.BytesIO) -> dict[str, Callable[[], Iterator[tuple[int, list[str]]]]]:

@@ -12,16 +12,30 @@ import numpy as np
 from presto import tagset
 from presto.columns import Array, Column
 from presto.errors import InputError
-from presto.fields import names_of
+from presto.fields import is_shared, names_of
 from presto.formats import sentences
 from presto.formats.tables import Table, read_table
+from presto.translation import gettext
 
 ASKED = names_of(lambda field: field.asked)
 NEEDED = ("form", *ASKED)
+# Those that follow from the lemma and the tag, unless someone says otherwise.
+FOLLOWING = names_of(lambda field: field.correctable and is_shared(field) and not field.asked)
+SHOWN = names_of(lambda field: field.name in (*ASKED, *FOLLOWING))  # in sheets and on the review page
 
 _STRONG = re.compile(r"[.!?…]+")
 _STRONG_TAGS, _WEAK_TAGS = {"PONfrt", "Fs"}, {"PONfbl", "PONpxx", "Fw", "Fo"}
 _CLOSERS = {"»", "”", ")", "]"}
+
+
+def as_meant(name: str, typed: str, tags: str = "") -> str:
+    """With its accents composed and, if their tagset is given, `NC` or `nc.` read as its `Nc`."""
+    value = unicodedata.normalize("NFC", typed)
+    if name == "pos":
+        return tagset.respelt(value, tags)
+    if name == "morph":
+        return tagset.typed_morph(value)
+    return value.replace("’", "'") if name == "norm" and len(value) > 1 else value  # spreadsheets curl it
 
 
 @dataclass
@@ -35,14 +49,16 @@ class TokenTable:
     def of(cls, path: Path, table: Table) -> TokenTable:
         """Without the other columns than NEEDED that are empty."""
         if not len(table):
-            raise InputError(path, "has a header and no token")
+            raise InputError(path, gettext("has a header and no token"))
         breaks = np.zeros(len(table), bool)
         breaks[table.breaks] = True
         columns = {name: Column.of(cells) for name, cells in table.columns.items() if name in NEEDED or any(cells)}
         tokens = cls(path, columns, np.array(table.lines, np.int32), breaks)
         for name in filter(columns.__contains__, NEEDED):
             broken = columns[name].where(lambda cell: "\n" in cell or "\t" in cell)
-            tokens.refuse(broken, f"the {name} holds a line break or a tab; is a quotation mark unquoted?")
+            tokens.refuse(
+                broken, gettext("the %(name)s holds a line break or a tab; is a quotation mark unquoted?", name=name)
+            )
         return tokens
 
     @classmethod
@@ -79,16 +95,17 @@ class TokenTable:
         return Counter(dict(zip(tags.values, np.bincount(tags.codes).tolist(), strict=False)))
 
     def cleaned(self, name: str, tags: str = "") -> Column:
-        """A column as it was meant: accents composed and, if their tagset is given, `NC` or `nc.` read as its `Nc`."""
         column = self.column(name)
-        values = (unicodedata.normalize("NFC", value) for value in column.values)
-        return Column.of(tagset.respelt(value, tags) if name == "pos" else value for value in values).take(column.codes)
+        return Column.of(as_meant(name, value, tags) for value in column.values).take(column.codes)
 
     def sentence_starts(self) -> Array:
         """By the `sentence` column; else by blank rows, if they can be believed; else after strong punctuation."""
-        if numbers := self.columns.get("sentence"):
+        if (numbers := self.columns.get("sentence")) and numbers.where(bool).any():
             filled = np.flatnonzero(numbers.where(bool))
-            return np.append(0, filled[1:][np.diff(numbers.codes[filled]) != 0])
+            # The same number goes on, but the same mark starts another sentence if there are rows between.
+            marks = numbers.where(lambda cell: not any(map(str.isdigit, cell)))[filled[1:]] & (np.diff(filled) > 1)
+            is_sparse = filled[0] > 0 and len(filled) < len(self) / 2
+            return np.union1d([0, *filled[:1] * is_sparse], filled[1:][(np.diff(numbers.codes[filled]) != 0) | marks])
         starts, breaks = self._after_strong_punctuation(), np.flatnonzero(self.breaks).tolist()
         return np.unique([0, *(breaks if sentences.believed(breaks, starts, len(self)) else starts)])
 

@@ -1,7 +1,7 @@
 """Ties a correction to the words around its token, so that it is found again after the text is edited."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
@@ -11,12 +11,13 @@ from rapidfuzz.distance import Levenshtein, Prefix
 
 from presto.columns import Array, Column
 from presto.document import Document
-from presto.gold.letters import Letters
+from presto.gold.letters import Letters, Span
 from presto.identifiers import Numbering
 
 CONTEXT = 16  # tokens kept on each side
 MIN_MATCH = 6  # of those, how many must still stand next to the token
 MAX_SENTENCE_CHANGED = 0.25
+_NEAR = 200  # letters, between a token and the pieces that it was split or joined into
 
 
 class Anchor(NamedTuple):
@@ -40,6 +41,10 @@ def spelling(form: str) -> str:
     return "_".join(unicodedata.normalize("NFC", form).split()) or "_"
 
 
+def spelt(forms: Column) -> Column:
+    return Column(list(map(spelling, forms.values)), forms.codes)
+
+
 def _digest(word: str) -> int:
     return int.from_bytes(blake2b(word.encode(), digest_size=8).digest(), "little", signed=True)
 
@@ -54,14 +59,13 @@ class AnchoredText:
 
     def __init__(self, forms: Column, sentences: Array, numbering: Numbering | None = None) -> None:
         self._numbering = numbering or Numbering()
-        self.words = Column(list(map(spelling, forms.values)), forms.codes)
-        self.sentences = sentences
+        self.forms, self.words, self.sentences = forms, spelt(forms), sentences
         self._digests = {word: _digest(word) for word in self.words.values}
         by_type = np.array([self._digests[word] for word in self.words.values], "<i8")
         self._cells = np.pad(by_type[forms.codes], (CONTEXT, CONTEXT + 1))
         self._windows = np.lib.stride_tricks.sliding_window_view(self._cells, 2 * CONTEXT + 1)
         self.version = blake2b(self._cells.tobytes(), digest_size=5).hexdigest()
-        self._stretches: dict[tuple[object, ...], Array] = {}
+        self._stretches: dict[tuple[object, ...], list[Span]] = {}
         self._occurrences: dict[int, tuple[Array, Array, Array]] = {}
 
     @classmethod
@@ -72,22 +76,30 @@ class AnchoredText:
     def letters(self) -> Letters:
         return Letters(self.words)
 
-    def stretch(self, anchor: Anchor) -> tuple[int, int] | None:
-        """Where the anchor's form starts and ends among `letters`, if all its context is there, however divided."""
+    def spans(self, anchors: Sequence[Anchor]) -> list[Span | None]:
+        """Where each anchor's form stands among `letters`, whether or not it is one token now."""
+        tokens = self.find(anchors)
+        edges = self.letters.starts.take(np.array([token or 0 for token in tokens], int)[:, None] + [0, 1], mode="clip")
+        rows = zip(anchors, tokens, edges.tolist(), strict=True)
+        return [self._stretch(anchor) if token is None else (start, end) for anchor, token, (start, end) in rows]
+
+    def _stretch(self, anchor: Anchor) -> Span | None:
+        """If all the anchor's context is there, however divided."""
         if (key := anchor[2:5]) not in self._stretches:
-            left = anchor.left.replace(" ", "")
-            passage = left + anchor.form + anchor.right.replace(" ", "")
-            self._stretches[key] = np.array(self.letters.places(passage), int) + len(left)
-        starts, (which, twins) = self._stretches[key], anchor.twin
-        if len(starts) == twins and len(f"{anchor.left} {anchor.right}".split()) > min(anchor.rival, MIN_MATCH - 1):
-            start = int(starts[which])
-        else:  # the token still has its number, if that was the tokenizer's
-            token = int(self._numbers.searchsorted(anchor.position + 1))
-            if self._numbers[token] != anchor.position + 1 or not self._numbering.jumps:
-                return None
-            if (start := int(self.letters.starts[token])) not in starts or len(starts) < twins:
-                return None
-        return start, start + len(anchor.form)
+            self._stretches[key] = self.letters.spans(*(part.replace(" ", "") for part in key))
+        found, (which, twins) = self._stretches[key], anchor.twin
+        if anchor.version == self.version and 0 <= anchor.position < len(self.words):  # a row that someone changed
+            distances = {span: abs(span[0] - self.letters.starts[anchor.position]) for span in found}
+            return min((span for span in found if distances[span] < _NEAR), key=distances.__getitem__, default=None)
+        # The text has changed, so a mark inside the form is its editor's, and makes other words of it.
+        found = [span for span in found if span[1] - span[0] <= len(anchor.form)]
+        if len(found) == twins and len(f"{anchor.left} {anchor.right}".split()) > min(anchor.rival, MIN_MATCH - 1):
+            return found[which]
+        # The token still has its number, if that was the tokenizer's.
+        token = int(self._numbers.searchsorted(anchor.position + 1))
+        if self._numbers[token] != anchor.position + 1 or not self._numbering.jumps or len(found) < twins:
+            return None
+        return next((span for span in found if span[0] == self.letters.starts[token]), None)
 
     @cached_property
     def _numbers(self) -> Array:
@@ -135,7 +147,7 @@ class AnchoredText:
                 places, scores = self._matches(window)
                 seen[key] = window, places[scores == np.count_nonzero(window) - 1], places, scores
             # Where the words around it are now divided otherwise, their letters are still the same.
-            if len(seen[key][1]) == anchor.twin[1] or not (stretch := self.stretch(anchor)):
+            if len(seen[key][1]) == anchor.twin[1] or not (stretch := self._stretch(anchor)):
                 found.append(self._choose(anchor, *seen[key]))
             else:
                 token, offset = self.letters.token_at(stretch[0])

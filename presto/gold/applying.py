@@ -4,19 +4,23 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from presto import tagset
 from presto.analyses import Given
+from presto.columns import Array
 from presto.document import Document
-from presto.fields import FIELDS
+from presto.fields import FIELDS, Kind
 from presto.formats.token_table import ASKED
-from presto.gold.corrections import WAITS, Answer, Correction, Journal, Unapplied
-from presto.gold.dividing import divided
-from presto.gold.merge import Merge, merge_journals
+from presto.gold import dividing
+from presto.gold.anchors import AnchoredText, spelt
+from presto.gold.corrections import WAITS, Answer, Journal, Unapplied, corrections_at
+from presto.gold.letters import Letters, tokens_of
+from presto.gold.merge import Merge
+from presto.gold.polling import poll_journals
 from presto.gold.votes import Lemmas
 from presto.pipeline import Pipeline
 from presto.tagging.given import overrule
-
-_GONE = "its token has been split or joined"
 
 
 class Corrected(NamedTuple):
@@ -32,42 +36,67 @@ def corrected(
     Each lot of journals in `work` is merged by itself, and a later lot stands over an earlier one. Boundaries come
     before tagging, so a text that has some is read again, with `force`.
     """
-    result, lots, unapplied, gone = divided(document, [list(each) for each in work if each], pipeline, force)
-    for journals in lots:
-        merge = merge_journals(result, result.tagset or pipeline.tagset, journals, lemmas)
-        given, left_out = _given(result, merge, journals[-1].path.parent)
-        unapplied += [
-            each._replace(cause=_GONE) if each.correction.anchor in gone else each for each in merge.unapplied
-        ]
+    if not (lots := [each for each in work if each]):
+        return Corrected(document, [])
+    undivided = dividing.undivided(document, pipeline)
+    base, tags = AnchoredText.of(undivided), document.tagset or pipeline.tagset
+    polls = (poll_journals(undivided, tags, journals, base=base) for journals in lots)
+    merges = [Merge(poll, lemmas, decisions) for poll, decisions in polls]
+    levels = {place: level for merge in merges for place, level in merge.boundaries.levels.items()}
+    result, refused = dividing.divided(document, base, levels, pipeline, force)
+    starts, unapplied = (base.letters if result is undivided else Letters(spelt(result.forms))).starts, []
+    for number, (merge, journals) in enumerate(zip(merges, lots, strict=True)):
+        unapplied += merge.unapplied
+        for place, cause in (dict.fromkeys(merge.boundaries.open, WAITS) | refused).items():
+            speakers = (each for each in [*merge.poll.opinions, *merge.decisions] if place in each.corrections)
+            unapplied += [Unapplied(each.path, each.corrections[place], cause) for each in speakers]
+        # A token that is gone through these places is accounted for.
+        known = {*refused, *(place for later in merges[number + 1 :] for place in later.boundaries.levels)}
+        given, left_out = _given(result, starts, merge, journals[-1].path.parent, known)
         unapplied += left_out
         result.give(given)
         if result.analysis is not None:
-            overrule(result, {token: [said] for token, said in given.items()})
+            overrule(result, {token: [said] for token, said in given.items()}, pipeline.alternatives)
     return Corrected(result, unapplied)
 
 
-def _given(document: Document, merge: Merge, folder: Path) -> tuple[dict[int, Given], list[Unapplied]]:
+def _given(
+    document: Document, starts: Array, merge: Merge, folder: Path, known: set[int]
+) -> tuple[dict[int, Given], list[Unapplied]]:
     """The fields that are asked stand or wait together. Any other waits by itself."""
-    given, left_out = {}, []
+    given, left_out, base = {}, [], merge.poll.base
     settled = {name: merge.column(name) for name in merge.votes}
     waiting, is_open = merge.unsettled(ASKED), {name: merge.unsettled([name]) for name in merge.votes}
+    asked = np.flatnonzero(merge.asked() & ~merge.held)
+    spans = merge.division.starts.take(asked[:, None] + [0, 1])
 
-    def leave_out(token: int, values: Answer, cause: str) -> None:
-        left_out.append(Unapplied(folder, Correction(merge.anchored.quote(token), values), cause))
+    def leave_out(token: int, values: Answer, cause: str = "") -> None:
+        (each,) = corrections_at(base, [(merge.division.span(token), values)], merge.tagset)
+        left_out.append(Unapplied(folder, each, cause) if cause else Unapplied.divided(folder, each))
 
-    for token in merge.asked().nonzero()[0].tolist():
+    def value(name: str, said: str, token: int, now: int) -> str:
+        """A link was counted among the base's tokens."""
+        if FIELDS[name].kind is not Kind.LINK:
+            return "" if said == FIELDS[name].blank else said
+        target = base.letters.token_at(merge.division.span(token)[0])[0] + int(said)
+        (found,) = tokens_of(base.letters.starts.take([[target, target + 1]], mode="clip"), starts)
+        return str(found - now) if found >= 0 and 0 <= target < len(base.words) else ""
+
+    for token, now, (start, end) in zip(asked.tolist(), tokens_of(spans, starts).tolist(), spans.tolist(), strict=True):
         values = {name: column[token] for name, column in settled.items() if name in ASKED or column[token]}
         if waiting[token]:
             leave_out(token, values, WAITS)
-            continue
-        if values["pos"] and not _is_allowed(values["pos"], merge.tagset, document, token):
+        elif now < 0:
+            if known.isdisjoint(range(start, end + 1)):
+                leave_out(token, values)
+        elif values["pos"] and not _is_allowed(values["pos"], merge.tagset, document, now):
             leave_out(token, values, f"it is not a {merge.tagset} tag")
-            continue
-        if stated := {name: "" if value == FIELDS[name].blank else value for name, value in values.items() if value}:
-            given[token] = Given("corrected", stated)
-        # With no value, a field shows its name.
-        if disputed := {name: name for name in settled if is_open[name][token]}:
-            leave_out(token, disputed, WAITS)
+        else:
+            if stated := {name: value(name, said, token, now) for name, said in values.items() if said}:
+                given[now] = Given("corrected", stated)
+            # With no value, a field shows its name.
+            if disputed := {name: name for name in settled if is_open[name][token]}:
+                leave_out(token, disputed, WAITS)
     return given, left_out
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from presto import tagset
+from presto import glossary, tagset
 from presto.columns import Array, Column
 from presto.formats.token_table import TokenTable
 from presto.gold.votes import without_diacritics
@@ -42,7 +42,9 @@ def _plain(word: str) -> str:
 
 
 def closest_tag(tag: str, tags: Collection[str]) -> str:
-    return min(tags, key=lambda known: (OSA.distance(tag.lower(), known.lower()), OSA.distance(tag, known), known))
+    return glossary.named(tag, tags) or min(
+        tags, key=lambda known: (OSA.distance(tag.lower(), known.lower()), OSA.distance(tag, known), known)
+    )
 
 
 def _ends(word: str, length: int) -> list[tuple[str, str, int]]:
@@ -89,6 +91,12 @@ def unknown_values(sheets: Sequence[TokenTable], tags: Collection[str], lemmas: 
         strange = pos.where(lambda tag: tags and tag and tag not in tags)
         for tag, line, others in _flag(sheet, pos, strange):
             problems.append(Problem(path, line, "unknown tag", tag, closest_tag(tag, tags), others))
+        morph = sheet.cleaned("morph")
+        for value, line, others in _flag(sheet, morph, morph.where(tagset.faulty_feature)):
+            feature = tagset.faulty_feature(value)
+            problems.append(
+                Problem(path, line, "unknown feature", feature, closest_tag(feature, tagset.MORPH_FEATURES), others)
+            )
         strange = lemma.where(lambda word: lemmas and word not in lemmas and any(map(str.isalpha, word)))
         strange &= ~pos.where(_UNLISTED.__contains__)
         for word, line, others in _flag(sheet, lemma, strange):

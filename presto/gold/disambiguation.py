@@ -1,14 +1,14 @@
 """Proposes one analysis for each token of a sample, and measures the ambiguity left after each stage."""
 
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from presto.analyses import Given
 from presto.document import Document
 from presto.fields import FIELDS, Analysis
-from presto.formats.token_table import ASKED
-from presto.gold.projection import Columns, analyses, items, joined, labelled, with_columns
-from presto.gold.sampling import GIVEN, doubtful
+from presto.formats.token_table import SHOWN
+from presto.gold.projection import SEPARATOR, Columns, analyses, items, joined, labelled, read_forms, with_columns
+from presto.gold.sampling import GIVEN, READ, doubtful
 from presto.tagging.given import overruled
 from presto.tagset import equivalents
 
@@ -28,18 +28,18 @@ class Ambiguity(NamedTuple):
 
 
 def _tag(columns: Columns, name: str, pipeline: Pipeline) -> Document:
-    rows = zip(columns["sentence"], columns[name], columns["form"], strict=True)
+    rows = zip(columns["sentence"], columns.get(name, columns["form"]), columns["form"], strict=True)
     sentences = groupby(rows, lambda row: row[0])
     return pipeline.tag_tokens([[word or form for _, word, form in tokens] for _, tokens in sentences])
 
 
 def by_period_model(columns: Columns, pipeline: Pipeline) -> Columns:
     """The model reads the forms as they are written, and may go beyond the candidates."""
-    doc = _tag(columns, "form", pipeline)
-    proposed = [[cell or FIELDS[name].blank for cell in doc.column(name).tolist()] for name in ASKED]
+    doc = _tag(columns, READ, pipeline)
+    proposed = [[cell or FIELDS[name].blank for cell in doc.column(name).tolist()] for name in SHOWN]
     checks = [DOUBT * doubt for doubt in doubtful(doc).tolist()]
     rows = list(zip(*proposed, checks, [joined([(row.lemma, row.pos)]) for row in doc], strict=True))
-    return _with_editors(with_columns(columns, [*ASKED, "check", "kept"], rows), pipeline.tagset)
+    return _finished(with_columns(columns, [*SHOWN, "check", "kept"], rows), pipeline, pipeline.tagset)
 
 
 def by_modern_model(columns: Columns, pipeline: Pipeline, tagset: str) -> Columns:
@@ -47,20 +47,32 @@ def by_modern_model(columns: Columns, pipeline: Pipeline, tagset: str) -> Column
     doc = _tag(columns, "modern", pipeline)
     cells = zip(doc, doubtful(doc).tolist(), columns["candidates"], columns["universal"], strict=True)
     chosen = with_columns(columns, ["lemma", "pos", "check", "kept"], [_choose(*row, tagset) for row in cells])
-    return _with_editors(chosen | {name: [""] * len(doc) for name in ASKED if name not in chosen}, tagset)
+    lexicon, words = pipeline.alternatives(tagset), list(map(Analysis, read_forms(columns), repeat(""), repeat("")))
+    lexicon.prepare(words)
+    rows = [
+        lexicon.completed(word._replace(morph=modern.morph, norm=modern.form), {"lemma": lemma, "pos": tag})
+        for word, modern, lemma, tag in zip(words, doc, chosen["lemma"], chosen["pos"], strict=True)
+    ]
+    chosen |= {"morph": [row.morph or "_" for row in rows], "norm": [row.norm for row in rows]}
+    return _finished(chosen | {name: [""] * len(doc) for name in SHOWN if name not in chosen}, pipeline, tagset)
 
 
-def _with_editors(columns: Columns, tagset: str) -> Columns:
-    """An editor's analysis is the proposal, or accepting the sheet as it stands would replace it."""
+def _finished(columns: Columns, pipeline: Pipeline, tagset: str) -> Columns:
+    """With the other morphologies that each form can have.
+
+    An editor's analysis is the proposal, or accepting the sheet as it stands would replace it.
+    """
     editors = {name: columns[heading] for name, heading in GIVEN.items() if heading in columns}
-    shared = [name for name in ASKED if name in Analysis._fields]
-    for row, form in enumerate(columns["form"] if editors else ()):
-        if said := {name: cells[row] for name, cells in editors.items() if cells[row]}:
-            proposed = Analysis(form, **{name: columns[name][row] for name in shared})
-            result = overruled(proposed, Given("editor", said), tagset, verbatim=False)
+    shared, lexicon = [name for name in SHOWN if name in Analysis._fields], pipeline.alternatives(tagset)
+    rows = list(map(Analysis, read_forms(columns), *map(columns.__getitem__, shared)))
+    lexicon.prepare(rows)
+    for at, row in enumerate(rows if editors else ()):
+        if said := {name: cells[at] for name, cells in editors.items() if cells[at]}:
+            proposed = row._replace(morph=row.morph.strip("_"))
+            result = overruled(proposed, Given("editor", said), tagset, False, pipeline.alternatives)
             for name in shared:
-                columns[name][row] = getattr(result, name)
-    return columns
+                columns[name][at] = getattr(result, name) or FIELDS[name].blank
+    return columns | {"morphs": [SEPARATOR.join(morph or "_" for morph in lexicon.morphs(row)) for row in rows]}
 
 
 def _choose(modern: Analysis, doubt: bool, candidates: str, universal: str, tagset: str) -> tuple[str, ...]:

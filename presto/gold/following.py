@@ -28,8 +28,7 @@ class Lot(NamedTuple):
     def fit(self, anchored: AnchoredText) -> float:
         if self.version == anchored.version:
             return SAME
-        pairs = zip(anchored.find(self.sample), self.sample, strict=True)
-        return sum(token is not None or bool(anchored.stretch(anchor)) for token, anchor in pairs) / len(self.sample)
+        return sum(map(bool, anchored.spans(self.sample))) / len(self.sample)
 
 
 class Finder:

@@ -8,9 +8,14 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from pathlib import Path
 
-from presto.formats.inputs import find_inputs
+import numpy as np
+
+from presto.columns import Array, Column
+from presto.folders import files_in
+from presto.formats.inputs import SUFFIXES, find_inputs
 
 _ID = re.compile(r"t([0-9a-f]{10})\.([0-9a-f]{10})\.(\d{1,9})")
+_MOST_JOINED = 6  # rows that become one
 
 
 def text_name(path: str | Path) -> str:
@@ -26,6 +31,11 @@ def named(inputs: Iterable[Path], leave_out: Path | None = None) -> dict[str, Pa
     return renamed if len(renamed) == len(found) else found
 
 
+def named_now(inputs: Iterable[Path]) -> dict[str, Path]:
+    """The same, where a file may have gone and a folder may be empty."""
+    return named([path for path in inputs if path.exists() and files_in(path, SUFFIXES)])
+
+
 def text_key(name: str) -> str:
     return blake2b(name.encode(), digest_size=5).hexdigest()
 
@@ -37,3 +47,21 @@ def token_id(key: str, version: str, position: int) -> str:
 def parse(identifier: str) -> tuple[str, str, int] | None:
     match = _ID.fullmatch(identifier)
     return (match[1], match[2], int(match[3]) - 1) if match else None
+
+
+def positions(identifiers: Column) -> Array:
+    """For each row, its token's position in its text; -1 where it has no identifier of ours."""
+    return np.array([(parse(each) or ("", "", -1))[2] for each in identifiers.values])[identifiers.codes]
+
+
+def passage_starts(identifiers: Column, sentences: Array) -> Array:
+    """The rows whose token does not follow, in its text, that of the row above.
+
+    Splitting a row leaves one without a new identifier, and joining rows leaves a small gap inside a sentence.
+    """
+    if not any(map(parse, identifiers.values[:100])):
+        return np.zeros(1, int)
+    rows = np.flatnonzero((numbers := positions(identifiers)) >= 0)
+    texts = Column.of(each.rpartition(".")[0] for each in identifiers.values).codes[identifiers.codes[rows]]
+    steps, most = np.diff(numbers[rows]), np.where(np.isin(rows[1:], sentences), 1, _MOST_JOINED)
+    return np.append(0, rows[1:][(np.diff(texts) != 0) | (steps < 0) | (steps > most)])

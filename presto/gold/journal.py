@@ -14,10 +14,12 @@ from presto.errors import InputError
 from presto.files import atomic, read_bytes, write_text, writing
 from presto.gold.anchors import Anchor
 from presto.gold.corrections import Boundary, Correction, Journal, as_saved
+from presto.gold.letters import Span
+from presto.translation import gettext
 
 # In version 1 each token has a lemma and a tag. In version 2 it has any fields, or a boundary.
 FORMAT, VERSION = "presto corrections", 2
-_NOT_VALUES = {*Anchor._fields, "boundary"}
+_NOT_VALUES = {*Anchor._fields, "boundary", "letters"}
 
 
 def _whole_lines(content: bytes) -> bytes:
@@ -41,12 +43,18 @@ def read(path: Path) -> Journal:
             if number > 1:
                 journal.corrections += [_correction(row, entry, number) for row in entry["tokens"]]
             elif entry["format"] != FORMAT or entry["version"] not in range(1, VERSION + 1):
-                cause = f"is in format {entry['format']} {entry['version']}; this presto reads {FORMAT} 1 to {VERSION}"
+                cause = gettext(
+                    "is in format %(format)s %(version)s; this presto reads %(format2)s 1 to %(version2)s",
+                    format=entry["format"],
+                    version=entry["version"],
+                    format2=FORMAT,
+                    version2=VERSION,
+                )
                 raise InputError(path, cause, 1)
             elif entry.get("text"):
                 journal.text = path.resolve().parent / entry["text"]
         except (ValueError, KeyError, TypeError, OverflowError) as error:
-            cause = f"not a line of a corrections file ({error}); repair or remove this line"
+            cause = gettext("not a line of a corrections file (%(error)s); repair or remove this line", error=error)
             raise InputError(path, cause, number) from None
     return journal
 
@@ -54,7 +62,7 @@ def read(path: Path) -> Journal:
 def _value(name: str, value: object) -> str:
     """`null` withdraws, as it does a boundary."""
     if value is not None and not isinstance(value, str):
-        raise ValueError(f"the {name} is not in quotation marks")
+        raise ValueError(gettext("the %(name)s is not in quotation marks", name=name))
     return as_saved((value or "").encode().decode())  # encoding refuses a lone surrogate
 
 
@@ -62,7 +70,16 @@ def _boundary(value: Any, form: str) -> Boundary:
     match value:
         case [int(offset), level] if 0 <= offset < len(form) and level in (*get_args(Level), None):
             return Boundary(offset, level)
-    raise ValueError(f'{json.dumps(value)} is no boundary in {form!r}, as [0, "sentence"] would be')
+    raise ValueError(
+        gettext('%(value)s is no boundary in %(form)r, as [0, "sentence"] would be', value=json.dumps(value), form=form)
+    )
+
+
+def _letters(value: Any, form: str) -> Span:
+    match value:
+        case [int(start), int(end)] if 0 <= start < min(end, len(form)):
+            return start, end
+    raise ValueError(gettext("%(value)s are no letters of %(form)r, as [0, 1] would be", value=value, form=form))
 
 
 def _correction(row: dict, entry: dict, line: int) -> Correction:
@@ -74,13 +91,16 @@ def _correction(row: dict, entry: dict, line: int) -> Correction:
     )
     values = {name: _value(name, value) for name, value in row.items() if name not in _NOT_VALUES}
     boundary = _boundary(row["boundary"], form) if "boundary" in row else None
-    if bool(values) == bool(boundary):
-        raise ValueError("a token has either values or a boundary")
-    return Correction(anchor, values, entry["tagset"], line, str(entry.get("time", "")), boundary=boundary)
+    letters = _letters(row["letters"], form) if "letters" in row else None
+    if bool(values or letters) == bool(boundary):
+        raise ValueError(gettext("a token has either values or a boundary"))
+    return Correction(anchor, values, entry["tagset"], line, str(entry.get("time", "")), None, boundary, letters)
 
 
 def _row(correction: Correction) -> dict[str, Any]:
-    said = {"boundary": correction.boundary} if correction.boundary else correction.values
+    said: dict[str, Any] = {"boundary": correction.boundary} if correction.boundary else dict(correction.values)
+    if correction.letters or not said:
+        said["letters"] = correction.letters or (0, len(correction.anchor.form))
     return {**said, **correction.anchor._asdict()}
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from presto import resources, tagset
 from presto.errors import InputError
 from presto.formats.tables import read_table
+from presto.gold.sampling import READ
 from presto.lexicon.lookup import Reading
 from presto.tagging.types import sign_tag
 
@@ -83,6 +84,11 @@ def with_columns(columns: Columns, names: Sequence[str], rows: Sequence[Sequence
     }
 
 
+def read_forms(columns: Columns) -> list[str]:
+    """With the l of lhomme as l'."""
+    return [read or form for read, form in zip(columns.get(READ, columns["form"]), columns["form"], strict=True)]
+
+
 def readings_of(forms: Sequence[str], pipeline: Pipeline) -> list[list[Reading]]:
     """Figures and punctuation are in no lexicon, yet they are no unknown words."""
 
@@ -97,7 +103,7 @@ def readings_of(forms: Sequence[str], pipeline: Pipeline) -> list[list[Reading]]
 
 def project(columns: Columns, pipeline: Pipeline) -> Columns:
     """Adds every analysis that the lexicon has for each form, best first, and the form's modern spelling."""
-    forms, found = list(dict.fromkeys(columns["form"])), {}
+    forms, found = list(dict.fromkeys(read_forms(columns))), {}
     for form, readings in zip(forms, readings_of(forms, pipeline), strict=True):
         modern = (readings[0].modern if readings else "") or form
         modern = modern[0].upper() + modern[1:] if form[:1].isupper() else modern
@@ -105,7 +111,7 @@ def project(columns: Columns, pipeline: Pipeline) -> Columns:
             ((one.lemma, full_tag(one.pos, one.morph, one.lemma)), _labels(one.pos, one.lemma)) for one in readings
         )
         found[form] = (modern, *cells)
-    return with_columns(columns, ["modern", "analyses", "universal"], [found[form] for form in columns["form"]])
+    return with_columns(columns, ["modern", "analyses", "universal"], [found[form] for form in read_forms(columns)])
 
 
 def simplify(columns: Columns, target: str, path: Path = SIMPLIFIED_TAGS) -> Columns:

@@ -1,7 +1,7 @@
 """Brings a sheet that someone has sorted, split, joined or shortened back onto the tokens that were handed out."""
 
-import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,9 @@ from presto.formats.token_table import TokenTable
 from presto.gold.alignment import Change, changes
 from presto.gold.anchors import spelling
 from presto.gold.checks import Problem
+from presto.gold.letters import Letters, cuts
 from presto.gold.returned import sort_rows
+from presto.translation import gettext
 
 # A sheet is taken for another text if more of its rows match no token than this share, and than this number.
 MAX_STRAY_SHARE, _FEW_STRAYS = 0.2, 3
@@ -25,9 +27,12 @@ SPLIT, JOINED, RESPELT = "rows split", "rows joined", "form changed"
 
 
 class Realigned(NamedTuple):
-    tokens: Array  # those of the reference that the sheet answers
-    rows: TokenTable  # its rows for them
+    rows: TokenTable  # those that stand for letters of the reference
+    spans: Array  # for each of them, as are the next two
+    forms: Column
+    opens: Array  # whether it starts a sentence
     problems: list[Problem]
+    redivided: list[tuple[Problem, Array]]  # rows that were split or joined, with their spans
 
 
 def shared_codes(columns: list[Column]) -> list[Array]:
@@ -71,42 +76,60 @@ def compare(reference: TokenTable, sheet: TokenTable) -> tuple[TokenTable, list[
     is_shuffled = len(ours) == len(theirs) and (ours != theirs).any() and (np.sort(ours) == np.sort(theirs)).all()
     if is_shuffled:
         row = int(np.argmax(ours != theirs))
-        raise _refusal(reference, sheet, row, row, "its rows are in another order than")
+        raise _refusal(
+            reference,
+            sheet,
+            row,
+            row,
+            gettext("its rows are in another order than those of %(name)s", name=reference.path.name),
+        )
     return sheet, list(changes(ours, theirs))
 
 
 def _refusal(reference: TokenTable, sheet: TokenTable, token: int, row: int, what: str) -> InputError:
-    expected = repr(reference.columns["form"][token]) if token < len(reference) else "nothing"
-    cause = f"{what} those of {reference.path.name}: {sheet.columns['form'][row]!r} stands here for {expected}"
-    return InputError(sheet.path, f"{cause}. Undo any sorting, or keep the id column", sheet.line(row))
+    expected = repr(reference.columns["form"][token]) if token < len(reference) else gettext("nothing")
+    said = {"what": what, "form": sheet.columns["form"][row], "expected": expected}
+    cause = gettext("%(what)s: %(form)r stands here for %(expected)s. Undo any sorting, or keep the id column", **said)
+    return InputError(sheet.path, cause, sheet.line(row))
 
 
-def realign(reference: TokenTable, sheet: TokenTable) -> Realigned:
+def realign(reference: TokenTable, sheet: TokenTable, letters: Letters) -> Realigned:
+    """`letters` are the reference's."""
     sheet, found = compare(reference, sheet)
     tokens, rows = np.ones(len(reference), bool), np.ones(len(sheet), bool)
-    problems, strays = [], Counter[Change]()
+    spans, problems, redivided, strays = np.full((len(sheet), 2), -1), [], [], Counter[Change]()
     for change in found:
         was, now = reference.forms(change.start, change.end), sheet.forms(change.first, change.last)
-        kind = _kind(was, now)
+        start, end = letters.starts[[change.start, change.end]].tolist()
+        edges = cuts(letters.text[start:end], [spelling(form) for form in now]) if was and now else []
+        kind = _kind(was, now, is_divided=len(set(edges)) == len(now) + 1)
+        problem = Problem(str(sheet.path), sheet.line(change.first), kind, _excerpt(now), _excerpt(was))
         if kind != RESPELT:
             tokens[change.start : change.end] = rows[change.first : change.last] = False
-        if kind not in (SPLIT, JOINED):
+        if kind in (SPLIT, JOINED):
+            spans[change.first : change.last] = start + np.array(list(pairwise(edges)))
+            redivided.append((problem, spans[change.first : change.last]))
+        else:
             strays[change] = len(now)
-        problems.append(Problem(str(sheet.path), sheet.line(change.first), kind, _excerpt(now), _excerpt(was)))
+            problems.append(problem)
     if strays.total() > max(MAX_STRAY_SHARE * len(sheet), min(_FEW_STRAYS, len(sheet) / 2)):
         first = next(change for change, size in strays.items() if size)
-        raise _refusal(reference, sheet, first.start, first.first, f"{strays.total()} of its rows do not match")
-    return Realigned(np.flatnonzero(tokens), sheet.take(np.flatnonzero(rows)), problems)
+        what = gettext(
+            "%(count)s of its rows do not match those of %(name)s", count=strays.total(), name=reference.path.name
+        )
+        raise _refusal(reference, sheet, first.start, first.first, what)
+    spans[rows] = letters.starts.take(np.flatnonzero(tokens)[:, None] + [0, 1])
+    opens, kept = np.zeros(len(sheet), bool), np.flatnonzero(spans[:, 0] >= 0)
+    opens[sheet.sentence_starts()] = True
+    return Realigned(sheet.take(kept), spans[kept], spelt_forms(sheet).take(kept), opens[kept], problems, redivided)
 
 
-def _kind(was: list[str], now: list[str]) -> str:
+def _kind(was: list[str], now: list[str], is_divided: bool) -> str:
     if not was or not now:
         return ADDED if now else DELETED
     if len(was) == len(now) == 1:
         return RESPELT
-    if re.sub(r"[\W_]", "", "".join(was)) == re.sub(r"[\W_]", "", "".join(now)):
-        return SPLIT if len(now) >= len(was) else JOINED
-    return REPLACED
+    return REPLACED if not is_divided else SPLIT if len(now) >= len(was) else JOINED
 
 
 def _excerpt(forms: list[str]) -> str:

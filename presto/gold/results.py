@@ -1,6 +1,5 @@
 """What a merge gives: the settled tokens, the gold among them, and how the annotators compare."""
 
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from presto import tagset
 from presto.columns import Array, Column
-from presto.formats.token_table import TokenTable
+from presto.formats.token_table import NEEDED, SHOWN, TokenTable
 from presto.gold import agreement, conflicts
 from presto.gold.checks import Problem
 from presto.gold.corrections import Unapplied
@@ -33,19 +32,11 @@ def _as_problem(unapplied: Unapplied) -> Problem:
 
 def results_of(merge: Merge) -> Results:
     names, votes = merge.annotators, merge.votes.items()
-    boundaries = [
-        Problem(str(one.path), one.line, kind, f"{one.in_words()} for {one.anchor}")
-        for kind, changes in [
-            ("boundary not in these tables", merge.boundaries.values()),
-            ("disputed boundary", chain.from_iterable(merge.disputed_boundaries.values())),
-        ]
-        for one in changes
-    ]
     return Results(
         merge,
         {name: list(agreement.figures(each, names)) for name, each in votes},
         {name: list(agreement.differences(each, merge.settled[name], names, merge.forms)) for name, each in votes},
-        [*map(_as_problem, merge.unapplied), *merge.problems, *boundaries],
+        [*map(_as_problem, merge.unapplied), *merge.problems],
     )
 
 
@@ -54,25 +45,38 @@ def _columns(merge: Merge) -> dict[str, Column]:
     numbers = Column([str(number + 1) for number in range(len(sizes))], np.arange(len(sizes)).repeat(sizes))
     return {
         "form": merge.forms,
-        **{name: merge.column(name) for name in merge.votes},
+        **{name: merge.column(name) for name in dict.fromkeys([*SHOWN, *merge.votes])},
         "sentence": numbers,
         **merge.columns,
     }
+
+
+def _changed_sentences(merge: Merge) -> dict[str, Column]:
+    """What now starts at a token, where people have split or joined sentences."""
+    base, levels, cells = merge.poll.base, merge.division.levels, [""] * len(merge)
+    opened = set(base.letters.starts.take(base.sentences).tolist())
+    for place, level in levels.items():
+        if level != "nothing" and (level == "sentence") != (place in opened):
+            cells[merge.division.token_at(place)] = level
+    return {"boundary": Column.of(cells)} if any(cells) else {}
 
 
 def _training_tokens(merge: Merge) -> Array:
     """The tokens of the sentences that are settled from end to end, with tags of the tagset."""
     tags = merge.column("pos")
     known = tags.where(lambda tag: merge.tagset not in tagset.TAGS or tagset.is_tag(tag, merge.tagset))
-    faults = np.append(0, np.cumsum(~(merge.complete() & known)))
+    in_doubt = merge.disputed | np.roll(merge.disputed & ~merge.held, -1)  # the sentence before may go on
+    faults = np.append(0, np.cumsum(~(merge.complete() & known) | in_doubt))
     return np.flatnonzero((np.diff(faults[merge.sentences]) == 0).repeat(np.diff(merge.sentences)))
 
 
 def gold_of(merge: Merge, path: Path) -> TokenTable:
-    """`path` is where it is said to come from. In gold an empty cell is a value, so a field with gaps is left out."""
+    """`path` is where it is said to come from. In gold an empty morphology is none, so an unknown one is marked."""
     tokens = _training_tokens(merge)
-    partial = {name for name in merge.votes if not merge.settled[name][tokens].all()}
-    columns = {name: each.take(tokens).compact() for name, each in _columns(merge).items() if name not in partial}
+    columns = {name: each.take(tokens).compact() for name, each in _columns(merge).items()}
+    columns = {name: each for name, each in columns.items() if name in NEEDED or any(each.values)}
+    if morphs := columns.get("morph"):
+        columns["morph"] = Column([morph or tagset.UNKNOWN for morph in morphs.values], morphs.codes)
     return TokenTable(path, columns, tokens + 1, np.zeros(len(tokens), bool))
 
 
@@ -80,7 +84,9 @@ def write(results: Results, folder: Path) -> None:
     merge = results.merge
     merged, gold, figures, differences, problems = map(folder.joinpath, OUTPUTS)
     how = {f"{name}_settled": Column(HOW, merge.how[name]) for name in merge.votes}
-    write_columns(merged, {name: each.tolist() for name, each in (_columns(merge) | how).items()})
+    write_columns(
+        merged, {name: each.tolist() for name, each in (_columns(merge) | _changed_sentences(merge) | how).items()}
+    )
     write_columns(gold, {name: each.tolist() for name, each in gold_of(merge, gold).columns.items()})
     conflicts.write(merge, folder)
     measured = [(name, *row[:3], f"{row.value:.6f}") for name, rows in results.figures.items() for row in rows]

@@ -8,17 +8,17 @@ import numpy as np
 
 from presto import notices
 from presto.columns import Array
-from presto.formats.token_table import ASKED, NEEDED, TokenTable, read_tokens
+from presto.formats.token_table import ASKED, FOLLOWING, NEEDED, TokenTable, read_tokens
 from presto.gold import ids
 
-CARRIED = ("id", "text", "year", "sentence")  # columns that go through to the merged table
+OPTIONAL = (*FOLLOWING, "id", "text", "year", "sentence", "proposed", "boundary")
 # With fewer distinct identifiers than this share of its rows, as when they count within a sentence, a sheet has none.
 _DISTINCT_SHARE = 0.7
 _LONGEST_REMARK = 3  # rows
 
 
 def read_sheet(path: Path) -> TokenTable:
-    return as_handed_out(read_tokens(path, CARRIED))
+    return as_handed_out(read_tokens(path, OPTIONAL))
 
 
 def as_handed_out(sheet: TokenTable) -> TokenTable:

@@ -7,8 +7,6 @@ from pathlib import Path
 from presto import notices
 from presto.document import Document
 from presto.errors import PrestoError
-from presto.folders import files_in
-from presto.formats.inputs import SUFFIXES
 from presto.gold import ids
 from presto.gold.anchors import AnchoredText
 from presto.gold.corrections import Journal
@@ -28,7 +26,7 @@ def _filing(journals: list[Journal]) -> tuple[Reviews, str] | None:
 
 def _texts_in(folder: Path) -> dict[str, Path]:
     with notices.sent_to(bool):  # nobody asked for this folder to be read
-        return ids.named([folder]) if folder.is_dir() and files_in(folder, SUFFIXES) else {}
+        return ids.named_now([folder])
 
 
 def with_text(

@@ -2,41 +2,47 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from presto.analyses import Given
 from presto.columns import Array
-from presto.document import FOREIGN, Document, Metadata
-from presto.formats.token_table import ASKED
+from presto.document import FOREIGN, NOTE, Document, Metadata
+from presto.formats.token_table import SHOWN
 from presto.gold import ids
 from presto.gold.anchors import AnchoredText, spelling
 from presto.periods import period_of
 from presto.settings import SampleSettings
+from presto.tagging.reading import touching
 
 Stratum = tuple[str, str]  # period, genre
 
 SURE = 0.9  # below this confidence a token is marked as doubtful
 LONGEST_SENTENCE = 300  # a list or an unpunctuated text is cut, or it would use up the whole sample
 SHINGLE = 8
-GIVEN = {name: f"editor_{name}" for name in ASKED}  # columns for what the text itself says, where it says anything
+GIVEN = {name: f"editor_{name}" for name in SHOWN}  # columns for what the text itself says, where it says anything
+READ = "read_as"  # a column for the pieces of glued forms
+_WORDS_FOR_EACH_OTHER = 2  # in running text, against figures, abbreviations and foreign words
 
 
 class Excerpt(NamedTuple):
     priority: float
     text: str
     version: str
-    start: int
+    starts: list[int]  # of each sentence, in the text: the notes between them are left out
     sentences: list[list[str]]
     year: int | None
     stratum: Stratum
-    given: dict[int, Given]  # by token of the text
+    cells: dict[int, dict[str, str]]  # by token of the text: what it has under GIVEN and READ
 
     @property
     def size(self) -> int:
         return sum(map(len, self.sentences))
+
+    @property
+    def start(self) -> int:
+        return self.starts[0]
 
 
 def doubtful(doc: Document) -> Array:
@@ -51,42 +57,59 @@ def shingles(forms: Iterable[str]) -> set[int]:
     return {hash(tuple(words[at : at + SHINGLE])) for at in range(max(len(words) - SHINGLE + 1, 1))}
 
 
-def _cuts(doc: Document, start: int, end: int, size: int) -> list[list[int]]:
-    """The sentence bounds of each passage of a text."""
-    bounds = [start, *doc.sentences[(doc.sentences > start) & (doc.sentences < end)].tolist(), end]
-    passages = [[start]]
-    for first, last in pairwise(bounds):
-        for bound in [*range(first + LONGEST_SENTENCE, last, LONGEST_SENTENCE), last]:
-            if passages[-1][-1] - passages[-1][0] >= size:
-                passages.append([passages[-1][-1]])
-            passages[-1].append(bound)
-    return passages if end > start else []
+def running_sentences(doc: Document) -> Array:
+    """For each sentence, whether it is French running text: no note, reference, table or foreign quotation."""
+    is_word = doc.forms.where(lambda form: form[-1] != "." and any(map(str.isalpha, form)))
+    is_other = doc.forms.where(lambda form: any(map(str.isdigit, form)) or (form[-1] == "." and form[0].isalpha()))
+    is_other |= (doc.flags & FOREIGN > 0) & is_word
+    if doc.analysis is not None:
+        is_other |= doc.column("origin").where("foreign".__eq__)
+    balance = np.add.reduceat(np.where(is_other, -_WORDS_FOR_EACH_OTHER, is_word), doc.sentences[:-1])
+    return (balance > 0) & (doc.flags[doc.sentences[:-1]] & NOTE == 0)
+
+
+def _cuts(sentences: Iterable[tuple[int, int]], size: int) -> list[list[tuple[int, int]]]:
+    """Passages of these sentences, each with its bounds."""
+    passages, filled = list[list[tuple[int, int]]](), size
+    for first, last in sentences:
+        for start, end in pairwise([*range(first, last, LONGEST_SENTENCE), last]):
+            if filled >= size:
+                passages.append([])
+                filled = 0
+            passages[-1].append((start, end))
+            filled += end - start
+    return passages
 
 
 def _ranked(name: str, doc: Document, settings: SampleSettings) -> Iterator[Iterator[Excerpt]]:
     """For each text of the document, its passages from the most wanted to the least."""
-    anchored, strategy, size = AnchoredText.of(doc), settings.strategy, settings.passage
+    version, size, read = AnchoredText.of(doc).version, settings.passage, touching(doc)
     chance = np.random.default_rng([settings.seed, int(ids.text_key(name), 16)])
-    foreign = np.append(0, np.cumsum(doc.flags & FOREIGN > 0))
-    if strategy == "uncertain":
-        doubt = np.append(0, np.cumsum(doubtful(doc) if doc.confidence is None else 1 - doc.confidence, dtype=float))
+    running = np.column_stack([doc.sentences[:-1], doc.sentences[1:]])[running_sentences(doc) if len(doc) else []]
+    if settings.strategy == "uncertain":
+        doubts = doubtful(doc) if doc.confidence is None else 1 - doc.confidence
+        doubt = np.append(0, np.cumsum(doubts, dtype=float)).tolist()
 
-    def passages(metadata: Metadata, cuts: list[list[int]]) -> Iterator[Excerpt]:
-        starts, ends = (np.array([bounds[side] for bounds in cuts], int) for side in (0, -1))
-        priorities = chance.random(len(cuts))
-        if strategy == "uncertain":
-            # A text's short last passage must not win on one odd word.
-            priorities = (doubt[ends] - doubt[starts]) / np.maximum(ends - starts, size) + priorities * 1e-9
+    def uncertainty(bounds: list[tuple[int, int]]) -> float:
+        """A text's short last passage must not win on one odd word."""
+        return sum(doubt[end] - doubt[start] for start, end in bounds) / max(sum(b - a for a, b in bounds), size)
+
+    def cells(token: int) -> dict[str, str]:
+        said = doc.given[token][-1].values if token in doc.given else {}
+        return {heading: said.get(field, "") for field, heading in GIVEN.items()} | {READ: read.get(token, "")}
+
+    def passages(metadata: Metadata, cuts: list[list[tuple[int, int]]]) -> Iterator[Excerpt]:
+        priorities, stratum = chance.random(len(cuts)), (period_of(metadata.year, settings.periods), metadata.genre)
+        if settings.strategy == "uncertain":
+            priorities = np.array(list(map(uncertainty, cuts))) + priorities * 1e-9
         for at in np.argsort(-priorities).tolist():
-            if foreign[ends[at]] - foreign[starts[at]] <= (ends[at] - starts[at]) / 2:
-                sentences = [[doc.forms[token] for token in range(*pair)] for pair in pairwise(cuts[at])]
-                stratum = period_of(metadata.year, settings.periods), metadata.genre
-                given = {token: doc.given[token][-1] for token in range(starts[at], ends[at]) if token in doc.given}
-                place = name, anchored.version, cuts[at][0]
-                yield Excerpt(priorities[at], *place, sentences, metadata.year, stratum, given)
+            sentences = [doc.forms.take(slice(*bounds)).tolist() for bounds in cuts[at]]
+            own = {token: cells(token) for bounds in cuts[at] for token in range(*bounds)}
+            starts = [start for start, _ in cuts[at]]
+            yield Excerpt(priorities[at], name, version, starts, sentences, metadata.year, stratum, own)
 
-    for text, (start, end) in zip(doc.texts, doc.text_bounds(), strict=True):
-        yield passages(text.metadata, _cuts(doc, start, end, size))
+    for text, bounds in zip(doc.texts, doc.text_bounds(), strict=True):
+        yield passages(text.metadata, _cuts(running[slice(*running[:, 0].searchsorted(bounds))].tolist(), size))
 
 
 def _words(passage: Excerpt) -> set[int]:
@@ -134,18 +157,13 @@ def sample(
 
 
 def table(passages: Iterable[Excerpt]) -> dict[str, list[str]]:
-    names = ("form", "sentence", "text", "year", "period", "genre", "id", *GIVEN.values())
-    rows, number = [], 0
+    optional = (*GIVEN.values(), READ)
+    names, rows, numbers = ("form", "sentence", "text", "year", "period", "genre", "id", *optional), [], count(1)
     for passage in passages:
-        key, position, year = ids.text_key(passage.text), passage.start, str(passage.year or "")
-        for sentence in passage.sentences:
-            number += 1
-            for form in sentence:
-                identifier = ids.token_id(key, passage.version, position)
-                said = [
-                    passage.given[position].values.get(name, "") if position in passage.given else "" for name in GIVEN
-                ]
-                rows.append((form, str(number), passage.text, year, *passage.stratum, identifier, *said))
-                position += 1
+        key, about = ids.text_key(passage.text), (passage.text, str(passage.year or ""), *passage.stratum)
+        for start, sentence, number in zip(passage.starts, passage.sentences, numbers, strict=False):
+            for token, form in enumerate(sentence, start):
+                identifier = ids.token_id(key, passage.version, token)
+                rows.append((form, str(number), *about, identifier, *map(passage.cells[token].__getitem__, optional)))
     columns = {name: [row[at] for row in rows] for at, name in enumerate(names)}
-    return {name: cells for name, cells in columns.items() if name not in GIVEN.values() or any(cells)}
+    return {name: cells for name, cells in columns.items() if name not in optional or any(cells)}

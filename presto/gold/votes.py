@@ -27,16 +27,16 @@ class Lemmas:
         self._load = pipeline
 
     @cached_property
-    def _pipeline(self) -> Pipeline:
+    def pipeline(self) -> Pipeline:
         return self._load()
 
     @cached_property
     def known(self) -> set[str]:
-        return self._pipeline.lemmas()
+        return self.pipeline.lemmas()
 
     def offered(self, forms: Sequence[str]) -> list[set[str]]:
-        cased, words = self._pipeline.model.cased_lemma, [" ".join(form.split()) or "_" for form in forms]
-        return [{cased(one.lemma) for one in found} for found in self._pipeline.candidates(words)]
+        cased, words = self.pipeline.model.cased_lemma, [" ".join(form.split()) or "_" for form in forms]
+        return [{cased(one.lemma) for one in found} for found in self.pipeline.candidates(words)]
 
 
 @dataclass
@@ -80,7 +80,7 @@ def _winner(answers: Sequence[str]) -> str:
     return first if most >= 2 and most > second else ""
 
 
-def settle(votes: Votes, quorum: int = 2) -> tuple[Array, Array]:
+def settle(votes: Votes, quorum: int | Array = 2) -> tuple[Array, Array]:
     """Each token's settled code (0 if none) and how. With a `quorum` of 1, an unopposed answer stands."""
     codes, given = votes.codes, votes.codes > 0
     support = np.zeros(codes.shape, np.int16)
@@ -120,10 +120,19 @@ def respell(votes: Votes, forms: Column, settled: Array, how: Array, lemmas: Lem
             settled[token], how[token] = winner, DIACRITICS
 
 
-def invented(votes: dict[str, Votes], settled: dict[str, Array]) -> Array:
-    """The tokens whose lemma and tag have each won, against other answers, although nobody gave the two together."""
+def _agreement(votes: dict[str, Votes], settled: dict[str, Array]) -> tuple[Array, Array]:
+    """For each token and annotator: whether they gave the settled lemma and tag, and whether they gave no other."""
     bare = Column.of(map(without_diacritics, votes["lemma"].values)).codes
     lemmas, tags = votes["lemma"].codes, votes["pos"].codes
     same_lemma, same_tag = bare[lemmas] == bare[settled["lemma"]][:, None], tags == settled["pos"][:, None]
-    unopposed = ((same_lemma | (lemmas == 0)) & (same_tag | (tags == 0))).all(axis=1)
-    return (settled["lemma"] > 0) & (settled["pos"] > 0) & ~(same_lemma & same_tag).any(axis=1) & ~unopposed
+    return same_lemma & same_tag, (same_lemma | (lemmas == 0)) & (same_tag | (tags == 0))
+
+
+def agreeing(votes: dict[str, Votes], settled: dict[str, Array]) -> Array:
+    return _agreement(votes, settled)[1]
+
+
+def invented(votes: dict[str, Votes], settled: dict[str, Array]) -> Array:
+    """The tokens whose lemma and tag have each won, against other answers, although nobody gave the two together."""
+    gave_both, gave_no_other = _agreement(votes, settled)
+    return (settled["lemma"] > 0) & (settled["pos"] > 0) & ~gave_both.any(axis=1) & ~gave_no_other.all(axis=1)

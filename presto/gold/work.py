@@ -14,17 +14,18 @@ from presto import notices
 from presto.errors import InputError, PrestoError
 from presto.folders import is_litter, name_unread
 from presto.formats import tables
-from presto.formats.token_table import NEEDED, TokenTable
+from presto.formats.token_table import NEEDED, SHOWN, TokenTable
 from presto.gold import conflicts, journal, returned, reviews
-from presto.gold.corrections import combined
-from presto.gold.dividing import as_it_was_corrected
-from presto.gold.merge import Merge, merge_journals, merge_sheets
+from presto.gold.corrections import Journal, combined
+from presto.gold.opinions import Poll
 from presto.gold.people import DECISIONS, JOURNAL, extends, is_decisions, is_journal, owner
+from presto.gold.polling import poll_journals, poll_sheets
 from presto.gold.results import OUTPUTS
 from presto.gold.reviewed import with_text
 from presto.gold.votes import Lemmas
 from presto.pipeline import Pipeline
 from presto.settings import MergeSettings
+from presto.translation import gettext
 
 
 class Work(NamedTuple):
@@ -75,7 +76,7 @@ def _person(path: Path) -> tuple[Path, str]:
 
 
 def _answers(sheet: TokenTable) -> list[list[str]]:
-    return [sheet.columns[name].tolist() for name in NEEDED]
+    return [sheet.column(name).tolist() for name in ("form", *SHOWN)]
 
 
 def _one_each(sheets: Sequence[TokenTable]) -> list[TokenTable]:
@@ -86,10 +87,14 @@ def _one_each(sheets: Sequence[TokenTable]) -> list[TokenTable]:
         if (first := next(alike, None) or kept.setdefault(_person(sheet.path), sheet)) is sheet:
             continue
         if first.path.samefile(sheet.path):
-            raise InputError(sheet.path, "is given twice, and would vote twice")
-        advice = "if it is another person's, give it their name"
+            raise InputError(sheet.path, gettext("is given twice, and would vote twice"))
+        advice = gettext("if it is another person's, give it their name")
         if _answers(first) != _answers(sheet):
-            cause = f"is named as a copy of {first.path.name}, but their answers differ; remove the older or, {advice}"
+            cause = gettext(
+                "is named as a copy of %(name)s, but their answers differ; remove the older or, %(advice)s",
+                name=first.path.name,
+                advice=advice,
+            )
             raise InputError(sheet.path, cause)
         notices.warn(f"{sheet.path}: not counted: it is a copy of {first.path.name}; {advice}")
     return [sheet for sheet in sheets if kept.get(_person(sheet.path)) is sheet]
@@ -99,7 +104,7 @@ def _read_sheets(paths: Sequence[Path]) -> tuple[list[TokenTable], list[Path]]:
     """The annotators' sheets, and the files that are conflict tables under another name."""
     sheets, decisions = [], []
     for path in paths:
-        table = tables.read_table(path, NEEDED, (*returned.CARRIED, *conflicts.SIGNS))
+        table = tables.read_table(path, NEEDED, (*returned.OPTIONAL, *conflicts.SIGNS))
         if None in [table.columns.pop(name, None) for name in conflicts.SIGNS]:
             sheets.append(returned.as_handed_out(TokenTable.of(path, table)))
         else:
@@ -108,46 +113,43 @@ def _read_sheets(paths: Sequence[Path]) -> tuple[list[TokenTable], list[Path]]:
     return _one_each(sheets), decisions
 
 
-def merge_work(
-    work: Work,
-    pipeline: Callable[[], Pipeline],
-    lemmas: Lemmas | None,
-    settings: MergeSettings,
-) -> Merge:
-    """`pipeline` gives what reads the text that journals correct."""
+def poll_work(
+    work: Work, pipeline: Callable[[], Pipeline], lemmas: Lemmas | None, settings: MergeSettings
+) -> tuple[Poll, list[Journal]]:
+    """With the adjudicator's decisions. `pipeline` gives what reads the text that journals correct."""
     quorum, reference = settings.quorum, settings.reference
     sheets, filled = _read_sheets(work.sheets)
     filled += [path for path in work.decisions if not is_journal(path)]
     decided = [journal.read(path) for path in work.decisions if is_journal(path)]
     if sheets and work.journals:
-        raise PrestoError("merge sheets or journals of the review page, not both at once")
+        raise PrestoError(gettext("merge sheets or journals of the review page, not both at once"))
     if sheets:
         handed_out = returned.read_sheet(reference) if reference else None
-        merge = merge_sheets(
+        poll = poll_sheets(
             sheets, lemmas, quorum=quorum, reference=handed_out, tags=settings.tags, check=settings.check
         )
         decisions = [combined(decided)] if decided else []
     elif work.journals or decided:
         read = partial(pipeline().read, force=True)  # only its words are needed
         doc, journals = with_text([*map(journal.read, work.journals), *decided], read, reference)
-        doc = as_it_was_corrected(doc, journals, pipeline(), force=True)
         tags = doc.tagset or next((one.tagset for each in journals for one in each.corrections[-1:]), "")
-        merge, decisions = merge_journals(doc, tags, journals, lemmas, quorum, _person), []
+        poll, decisions = poll_journals(doc, tags, journals, quorum, _person)
     else:
         raise PrestoError(f"nothing to merge: no sheet ({', '.join(tables.SUFFIXES)}) and no journal")
-    merge.decide([*conflicts.agreed_decisions(filled, merge), *decisions])
-    return merge
+    return poll, [*conflicts.agreed_decisions(filled, poll), *decisions]
 
 
-def keep_decisions(merge: Merge, folder: Path) -> list[str]:
-    """Copies what was typed into the folder's conflict tables to its journal. Gives those that hold nothing else."""
+def keep_decisions(poll: Poll, folder: Path) -> tuple[list[Journal], list[str]]:
+    """Copies what was typed into the folder's conflict tables to its journal.
+
+    Gives that journal, if there is one, and the tables that hold nothing else.
+    """
     edited = [folder / name for name in conflicts.FILES if (folder / name).exists()]
     edited.sort(key=lambda path: path.stat().st_mtime)
     kept = folder / DECISIONS
-    journal.append(kept, [one for path in edited for one in conflicts.read_decisions(path, merge).corrections])
-    if kept.exists():
-        merge.decide([journal.read(kept)])
-    return [path.name for path in edited if conflicts.holds_only_decisions(path)]
+    journal.append(kept, [one for path in edited for one in conflicts.read_decisions(path, poll).corrections])
+    spent = [path.name for path in edited if conflicts.holds_only_decisions(path)]
+    return [journal.read(kept)] if kept.exists() else [], spent
 
 
 def apart_from(work: Work, folder: Path) -> Work:

@@ -13,10 +13,11 @@ from presto.formats.tables import as_text
 # A spreadsheet holds at most 65,534 drop-down lists, and is slow to scroll well before that.
 MAX_WORKBOOK_ROWS = 100_000
 _MAX_LISTS = 30_000
-_WIDTHS = {"left": 42, "right": 42, "form": 16, "lemma": 16, "pos": 11, "candidates": 50, "check": 7}
+_WIDTHS = {"left": 42, "right": 42, "form": 16, "lemma": 16, "pos": 11, "morph": 38, "candidates": 50, "check": 7}
 _LOOKS: dict[str, dict[str, object]] = {
     "left": {"align": "right", "font_color": "#6a655b"},
     "right": {"font_color": "#6a655b"},
+    "proposed": {"font_color": "#6a655b"},
     "form": {"bold": True, "align": "center"},
 }
 
@@ -46,8 +47,12 @@ def write_workbook(
     columns: Mapping[str, Sequence[str]],
     choices: Mapping[str, Sequence[tuple[str, ...]]],
     marked: Sequence[bool],
+    legend: Sequence[Sequence[str]] = (),
 ) -> None:
-    """`choices` gives some columns a drop-down on each row; in those, the `marked` rows are coloured."""
+    """`choices` gives some columns a drop-down on each row; in those, the `marked` rows are coloured.
+
+    `legend` has the rows of a second tab.
+    """
     from xlsxwriter import Workbook
     from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
@@ -86,6 +91,13 @@ def write_workbook(
                 sheet.data_validation(rows[values][0], at, rows[values][0], at, rule)
                 line += 1
         lists.hide()
+        if legend:
+            tab = book.add_worksheet("legend")
+            tab.set_column(0, 0, 14)
+            tab.set_column(1, 3, 44)
+            for row, cells in enumerate(legend):
+                for at, cell in enumerate(cells):
+                    tab.write_string(row, at, cell, None if row else head)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(marked), len(columns) - 1)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})

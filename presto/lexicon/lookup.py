@@ -80,9 +80,11 @@ class Reading(NamedTuple):
 
 class Analyser:
     def __init__(self, lexicon: Lexicon, rules: Sequence[Rule], patches: Sequence[Patch] = ()) -> None:
-        self.rules, self.engine, self.patches = rules, Engine(rules), patches
+        self.rules, self.engine, self.all_patches = rules, Engine(rules), patches
+        self.phrases = [patch for patch in patches if patch.words]
+        self.patches = patches = [patch for patch in patches if " " not in patch.entry.form]
         self._folding = [rule for rule in rules if rule.use == "always"]
-        self.imposed_tags = {entry.form: entry.pos for action, entry in patches if action == "set"}
+        self.imposed_tags = {entry.form: entry.pos for action, entry, *_ in patches if action == "set"}
         self._plausibilities: dict[str, float] = {}
         self.first_patched = len(lexicon.lemma)
         self.lexicon = self._patched(lexicon) if patches else lexicon
@@ -100,7 +102,7 @@ class Analyser:
             for entry in range(lexicon.firsts[node], lexicon.firsts[node] + lexicon.sizes[node]):
                 if patch.action == "set" or patch.removes(patch.entry.form, *lexicon.lemma_and_tag(entry)):
                     removed.append(entry)
-        added = [entry._replace(weight=PATCH_WEIGHT) for action, entry in self.patches if action != "remove"]
+        added = [entry._replace(weight=PATCH_WEIGHT) for action, entry, *_ in self.patches if action != "remove"]
         return lexicon.without(removed).extended(added)
 
     @cached_property

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from presto import tagset
 from presto.errors import InputError, PrestoError
-from presto.files import BUNDLED, TOO_MANY_ACCENTS, piled_accents
+from presto.files import BUNDLED, piled_accents, too_many_accents
 from presto.formats.tables import read_table, tables_in
 from presto.lexicon.alphabet import CONSONANTS, LETTERS, MARGIN, VOWELS
+from presto.translation import gettext
 
 SHIPPED_RULES = BUNDLED / "rules_archaism"
 COLUMNS = ["id", "old", "modern", "context", "category", "inflection", "period", "cost", "use", "example"]
@@ -58,15 +59,25 @@ def _letters(cell: str) -> list[str]:
 def _rewrites(old_cell: str, modern_cell: str, always: bool) -> tuple[tuple[str, str], ...]:
     old, modern = _letters(old_cell), _letters(modern_cell)
     if not old_cell or not modern_cell:
-        raise ValueError("`old` and `modern` must both be filled in; write ∅ for nothing")
+        raise ValueError(gettext("`old` and `modern` must both be filled in; write ∅ for nothing"))
     if len(old) != len(modern) and 1 not in (len(old), len(modern)):
-        raise ValueError(f"{len(old)} old spellings for {len(modern)} modern ones; give as many, or one")
+        raise ValueError(
+            gettext(
+                "%(count)s old spellings for %(count2)s modern ones; give as many, or one",
+                count=len(old),
+                count2=len(modern),
+            )
+        )
     if always and "" in old:
-        raise ValueError("a rule that is always applied cannot have ∅ as its old spelling")
+        raise ValueError(gettext("a rule that is always applied cannot have ∅ as its old spelling"))
     if not always:
         old, modern = ([side.replace("’", "'") for side in sides] for sides in (old, modern))
         if strange := set("".join(old) + "".join(side.removesuffix(" ") for side in modern)) - set(LETTERS):
-            raise ValueError(f"{min(strange)!r} is not a letter that rules see; fold it with an `always` rule")
+            raise ValueError(
+                gettext(
+                    "%(strange)r is not a letter that rules see; fold it with an `always` rule", strange=min(strange)
+                )
+            )
     size = max(len(old), len(modern))
     return tuple(zip(old * (size // len(old)), modern * (size // len(modern)), strict=True))
 
@@ -82,7 +93,9 @@ def _places(pattern: str) -> tuple[str, ...]:
         else:
             places.append(item)
         if strange := set(places[-1]) - set(LETTERS + "\n"):
-            raise ValueError(f"{min(strange)!r} in the context is not a small letter, V, C, # or a [set]")
+            raise ValueError(
+                gettext("%(strange)r in the context is not a small letter, V, C, # or a [set]", strange=min(strange))
+            )
     return tuple(places)
 
 
@@ -96,8 +109,11 @@ def _contexts(cell: str) -> tuple[Surroundings, ...]:
         pattern = _NAMED_CONTEXTS.get(written.strip().lower(), written.replace(" ", ""))
         if pattern.count("_") != 1:
             raise ValueError(
-                f"the context {written.strip()!r} is not initial, final, between vowels, "
-                "or a pattern with one _ where the letters stand"
+                gettext(
+                    "the context %(written)r is not initial, final, between vowels, or a "
+                    "pattern with one _ where the letters stand",
+                    written=written.strip(),
+                )
             )
         before, after = pattern.split("_")
         contexts.append((_places(before), _places(after)))
@@ -109,7 +125,9 @@ def _categories(cell: str) -> tuple[str, ...]:
     for name in cell.replace(",", " ").split():
         tags = [tag for tag in tagset.CATTEX if tag.lower().startswith(name.lower())]
         if not tags:
-            raise ValueError(f"the category {name!r} is not a CATTEX tag or the start of one, such as VER")
+            raise ValueError(
+                gettext("the category %(name)r is not a CATTEX tag or the start of one, such as VER", name=name)
+            )
         categories.append(tags[0][: len(name)])
     return tuple(categories)
 
@@ -120,7 +138,13 @@ def _inflection(cell: str) -> tuple[tuple[str, ...], ...]:
         name, _, values = condition.partition("=")
         groups.append(tuple(f"{name.upper()}={value.lower()}" for value in values.split(",")))
         if not set(groups[-1]) <= set(tagset.MORPH_FEATURES):
-            raise ValueError(f"the inflection {condition!r} is not among {' '.join(tagset.MORPH_FEATURES)}")
+            raise ValueError(
+                gettext(
+                    "the inflection %(condition)r is not among %(morph_features)s",
+                    condition=condition,
+                    morph_features=" ".join(tagset.MORPH_FEATURES),
+                )
+            )
     return tuple(groups)
 
 
@@ -129,13 +153,13 @@ def _period(cell: str) -> tuple[int, int]:
         return 0, 9999
     years = re.fullmatch(r"(\d{3,4})\s*[-–]\s*(\d{3,4})", cell)
     if not years or int(years[1]) > int(years[2]):
-        raise ValueError(f"the period {cell!r} is not two years in order, such as 1500-1650")
+        raise ValueError(gettext("the period %(cell)r is not two years in order, such as 1500-1650", cell=cell))
     return int(years[1]), int(years[2])
 
 
 def _cost(cell: str) -> float:
     if cell and not re.fullmatch(r"(?ai)(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", cell):
-        raise ValueError(f"the cost {cell!r} is not a number of 0 or more")
+        raise ValueError(gettext("the cost %(cell)r is not a number of 0 or more", cell=cell))
     return float(cell.replace(",", ".")) if cell else Rule.cost
 
 
@@ -144,9 +168,9 @@ def parse_rule(row: dict[str, str]) -> Rule:
     cell = {name: unicodedata.normalize("NFC", row.get(name, "")) for name in COLUMNS}
     use = cell["use"].lower()
     if use not in ("", "always", "mostly", "often"):
-        raise ValueError(f"`use` is {cell['use']!r}; it is always, mostly, often or empty")
+        raise ValueError(gettext("`use` is %(use)r; it is always, mostly, often or empty", use=cell["use"]))
     if not cell["id"]:
-        raise ValueError("the rule has no identifier")
+        raise ValueError(gettext("the rule has no identifier"))
     rule = Rule(
         cell["id"],
         _rewrites(cell["old"], cell["modern"], use == "always"),
@@ -159,15 +183,17 @@ def parse_rule(row: dict[str, str]) -> Rule:
         tuple(side.strip() for side in re.split("[>→]", cell["example"]) if cell["example"]),
     )
     if len(rule.example) not in (0, 2):
-        raise ValueError(f"the example {cell['example']!r} is not written as: old > modern")
+        raise ValueError(gettext("the example %(example)r is not written as: old > modern", example=cell["example"]))
     if use == "always" and (rule.categories or rule.inflection):
-        raise ValueError("a rule that is always applied takes no category or inflection")
+        raise ValueError(gettext("a rule that is always applied takes no category or inflection"))
     for _, modern in rule.rewrites:
         if " " in modern and not rule.sets_aside(modern):
-            raise ValueError("only a rule with the context `initial` can split a word")
+            raise ValueError(gettext("only a rule with the context `initial` can split a word"))
     longest = max(len(side) for rewrite in rule.rewrites for side in rewrite)
     if any(max(len(before), longest + len(after)) > MARGIN for before, after in rule.contexts):
-        raise ValueError(f"the rule spans over {MARGIN} letters; put a whole word in a lexicon patch")
+        raise ValueError(
+            gettext("the rule spans over %(margin)s letters; put a whole word in a lexicon patch", margin=MARGIN)
+        )
     return rule
 
 
@@ -189,13 +215,26 @@ def read_rules(paths: Iterable[str | Path]) -> list[Rule]:
                 except ValueError as error:
                     raise InputError(path, str(error), line) from None
                 if rule.id in places:
-                    raise InputError(path, f"the identifier {rule.id} is taken by {places[rule.id]}", line)
+                    raise InputError(
+                        path,
+                        gettext("the identifier %(id)s is taken by %(id2)s", id=rule.id, id2=places[rule.id]),
+                        line,
+                    )
                 rules[rule.id], places[rule.id] = rule, f"{path.name}:{line}"
             if sum(len(rule.rewrites) for rule in rules.values()) > MAX_RULES:
-                raise InputError(path, f"more than {MAX_RULES} rewrites; put whole words in a lexicon patch")
+                raise InputError(
+                    path,
+                    gettext(
+                        "more than %(most_rules)s rewrites; put whole words in a lexicon patch", most_rules=MAX_RULES
+                    ),
+                )
             if sum(not old for rule in rules.values() for old, _ in rule.rewrites) > MAX_INSERTIONS:
                 raise InputError(
-                    path, f"more than {MAX_INSERTIONS} rewrites of ∅; give them the letter before or after"
+                    path,
+                    gettext(
+                        "more than %(most_insertions)s rewrites of ∅; give them the letter before or after",
+                        most_insertions=MAX_INSERTIONS,
+                    ),
                 )
     return list(rules.values())
 
@@ -214,7 +253,7 @@ def fold(forms: Sequence[str], rules: Iterable[Rule]) -> list[str]:
     """The forms in lower case, after the rules that are always applied."""
     text = "\n".join(["", *forms, ""]).lower()
     if piled_accents(text) is not None:
-        raise PrestoError(TOO_MANY_ACCENTS)
+        raise PrestoError(too_many_accents())
     text = unicodedata.normalize("NFC", text)
     for rule in rules:
         for old, modern in rule.rewrites * (rule.use == "always"):

@@ -8,7 +8,7 @@ from presto.document import Document
 from presto.formats.gold import as_document, read_gold
 from presto.formats.tables import read_table
 from presto.gold import results
-from presto.gold.merge import merge_journals
+from presto.gold.polling import merge_journals
 from presto.gold.votes import Lemmas
 from presto.pipeline import load_with
 from presto.project import following

@@ -1,5 +1,6 @@
 """The steps that make the parts of the project's report."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,18 @@ from presto.project.assembly import printable
 from presto.project.settings import Settings
 from presto.report import corpus, stored
 from presto.settings import ScoreSettings
+
+
+def _patched(settings: Settings, figures: Mapping[str, Any]) -> list[tuple[str, str, str, str, int]]:
+    """Each row of the patches, with the tokens that it has changed."""
+    from presto.lexicon.patches import read_patches
+    from presto.lexicon.rules import SHIPPED_RULES, read_rules
+
+    counts, tagger = Counter[str](), settings.tagger
+    for noted in figures.values():
+        counts.update(noted.get("patched", {}))
+    patches = read_patches(tagger.patches, read_rules([SHIPPED_RULES, *tagger.rules])) if tagger.patches else []
+    return [(printable(each.source), each.action, *each.entry[:2], counts[each.source]) for each in patches]
 
 
 def corpus_part(settings: Settings, output: Path) -> None:
@@ -36,6 +49,7 @@ def corpus_part(settings: Settings, output: Path) -> None:
         corpus.overview_section(periods, heading),
         *corpus.dates_section(texts),
         *corpus.coverage_section(periods, heading, LEVELS, missing, (UNDATED, OUTSIDE)),
+        *corpus.patches_section(_patched(settings, figures)),
     ]
     warnings = unread(settings) + [unapplied for noted in figures.values() for unapplied in noted["unapplied"]]
     if sheet := sheet_at(settings.metadata):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from presto.document import Document
 from presto.gold import applying
@@ -15,8 +16,13 @@ from presto.project.taggers import Taggers
 from presto.steps.reading import described, sheet_at
 
 
-def reader(settings: Settings) -> tuple[Callable[[], Pipeline], Callable[[str, Path], Document]]:
-    """The general pipeline, and a text as the workflow tags it, but without the page's own journals."""
+class Reader(NamedTuple):
+    pipeline: Callable[[], Pipeline]  # the general one
+    read: Callable[[str, Path], Document]  # a text as the workflow tags it, but without the page's own journals
+    tag: Callable[[Document], None]  # with the model of its period
+
+
+def reader(settings: Settings) -> Reader:
     lemmas = gold.lemmas(settings)
 
     @cache
@@ -24,11 +30,14 @@ def reader(settings: Settings) -> tuple[Callable[[], Pipeline], Callable[[str, P
         trained = training.model_folders(training.training_sets(settings))
         return Taggers(settings, training.chosen_models(settings, trained))
 
+    def tag(document: Document) -> None:
+        taggers().tag([document], universal=False)
+
     def read(name: str, path: Path) -> Document:
         general, work = taggers().general, [Reviews(CORRECTIONS).journals(name)]
         force = True  # nothing is written over it
         document = applying.corrected(general.read(path, force=force), work, general, lemmas, force).document
-        taggers().tag([described(document, sheet_at(settings.metadata))], universal=False)
+        tag(described(document, sheet_at(settings.metadata)))
         return document
 
-    return lambda: taggers().general, read
+    return Reader(lambda: taggers().general, read, tag)

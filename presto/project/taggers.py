@@ -1,5 +1,6 @@
 """The project's pipelines: a general one, and one for each period that has a model of its own."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -24,6 +25,10 @@ class Taggers:
 
     def periods(self, document: Document) -> list[str]:
         return [period_of(text.metadata.year, self._periods) for text in document.texts]
+
+    def patched(self, document: Document) -> Counter[str]:
+        """A collection is compared with its first text's model."""
+        return self._own.get(self.periods(document)[0], self.general).patched(document)
 
     def tag(self, documents: Sequence[Document], universal: bool) -> None:
         chosen = [[self._own.get(period, self.general) for period in self.periods(doc)] for doc in documents]

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from presto.report.page import COLOURS, Section, chart, section
+from presto.report.page import COLOURS, Section, chart, render, section
+
+_MOST_PATCHES = 200
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -92,3 +94,15 @@ def coverage_section(
     }
     more = {"levels": levels[:-1], "missing": missing, "heading": heading}
     return [section("Lexicon coverage", "corpus.html", part="coverage", **values, **more)]
+
+
+def patches_section(rows: Sequence[tuple[str, str, str, str, int]]) -> list[Section]:
+    """From each row's place, action, form and lemma, and the tokens that it has changed."""
+    if not rows:
+        return []
+    shown = [(*row[:-1], f"{row[-1]:,}") for row in sorted(rows, key=lambda row: -row[-1])[:_MOST_PATCHES]]
+    names = ["Row", "Action", "Form", "Lemma", "Tokens changed"]
+    table = render("table.html", names=names, numeric=[False] * 4 + [True], rows=shown)
+    idle = sum(not row[-1] for row in rows)
+    note = f"{sum(row[-1] for row in rows):,} token(s) changed by {len(rows):,} row(s), of which {idle:,} changed none."
+    return [section("Patches", "gold.html", parts=[(note, table)], links={})]

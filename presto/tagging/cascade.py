@@ -1,7 +1,7 @@
 """The stages that lead from a document's tokens to all its fields, in their order."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,12 +10,14 @@ from presto.columns import Array
 from presto.document import Document
 from presto.lexicon.lookup import Analyser
 from presto.tagging import constraints
+from presto.tagging.agreeing import Alternatives
 from presto.tagging.analysing import AnalysisFiller
 from presto.tagging.choice import Chooser
 from presto.tagging.division import Divider
 from presto.tagging.draft import Draft, Proposals, Stage
-from presto.tagging.given import overrule_own_fields, respect_people
+from presto.tagging.given import overrule_analyses, overrule_own_fields
 from presto.tagging.model import Model
+from presto.tagging.phrases import Phrases
 from presto.tagging.reading import AsRead
 from presto.tagging.scoring import NetworkScorer, Scorer, TreeTaggerScorer
 from presto.tagging.types import KnownTypes, with_boundaries
@@ -62,6 +64,8 @@ class Cascade:
         scorer = _scorer(model, self.types, self.proposals, output)
         self.tag_stages, self._piece = _tag_stages(model, self.types, self.proposals, scorer), scorer.piece
         self._filler = AnalysisFiller(model, self.types, self.proposals, self.chooser, output)
+        self._alternatives = cache(partial(Alternatives, model, analyser))
+        self._phrases = Phrases(analyser) if analyser.phrases else None
 
     @property
     def is_full(self) -> bool:
@@ -77,7 +81,10 @@ class Cascade:
         else:
             self._run(Draft(read.document, read.types, universal))
         read.hand_back()
-        respect_people(document)
+        if self._phrases:
+            given = self._phrases.given(document, self._alternatives(document.tagset))
+            overrule_analyses(document, given, self._alternatives)
+        overrule_analyses(document, document.given, self._alternatives)
         for annotator in ANNOTATORS:
             annotator(document)
         overrule_own_fields(document, document.given)  # last, so that people stand over every annotator

@@ -12,6 +12,7 @@ from presto.columns import Array, Column
 from presto.errors import InputError
 from presto.files import read_text, write_text
 from presto.formats.tables import read_table
+from presto.translation import gettext
 
 VERSION = 1
 REACH = 3  # tokens that a condition can see on each side
@@ -122,7 +123,9 @@ def apply(rules: Sequence[TagRule], forms: Column, sentences: Array, tags: Colum
 def _parse_condition(text: str) -> Condition:
     match = _CONDITION.fullmatch(text)
     if not match:
-        raise ValueError(f"'{text}' is not a condition such as tag[-1]=Da, word[1..2]=pas or suffix[0]=oit")
+        raise ValueError(
+            gettext("'%(text)s' is not a condition such as tag[-1]=Da, word[1..2]=pas or suffix[0]=oit", text=text)
+        )
     attribute, first, last, value = (
         match[1].lower(),
         int(match[2]),
@@ -130,10 +133,18 @@ def _parse_condition(text: str) -> Condition:
         unquote(match[4]),
     )
     if not -REACH <= first <= last <= REACH:
-        raise ValueError(f"in '{text}', places must run from left to right, between -{REACH} and {REACH}")
+        raise ValueError(
+            gettext(
+                "in '%(text)s', places must run from left to right, between -%(reach)s and %(reach)s",
+                text=text,
+                reach=REACH,
+            )
+        )
     value = value if attribute == "tag" else _fold(value)
     if attribute == "shape" and value not in (*SHAPES, EDGE):
-        raise ValueError(f"in '{text}', the shape must be one of {', '.join(SHAPES)}")
+        raise ValueError(
+            gettext("in '%(text)s', the shape must be one of %(shapes)s", text=text, shapes=", ".join(SHAPES))
+        )
     return Condition(attribute, first, last, value)
 
 
@@ -141,7 +152,9 @@ def read(path: Path, tags: Collection[str] | None = None) -> list[TagRule]:
     """The rules in file order. Given the model's `tags`, a rule that names another tag is refused."""
     version = _VERSION_LINE.search(read_text(path))
     if version is None or int(version[1]) != VERSION:
-        cause = f"this presto reads files that start with '# presto correction rules, format {VERSION}'"
+        cause = gettext(
+            "this presto reads files that start with '# presto correction rules, format %(version)s'", version=VERSION
+        )
         raise InputError(path, cause, 1)
     table = read_table(path, required=["from", "to", "when"], optional=["fixed", "broken", "example"])
     rules = []
@@ -158,11 +171,13 @@ def read(path: Path, tags: Collection[str] | None = None) -> list[TagRule]:
 def _parse_rule(cells: dict[str, str], tags: Collection[str] | None) -> TagRule:
     old, new = cells["from"], cells["to"]
     if not old or not new or old == EDGE or new in (ANY_TAG, EDGE):
-        raise ValueError("a rule needs a tag (or *) under 'from' and a tag under 'to'")
+        raise ValueError(gettext("a rule needs a tag (or *) under 'from' and a tag under 'to'"))
     conditions = tuple(map(_parse_condition, cells["when"].split()))
     for tag in [old, new, *(condition.value for condition in conditions if condition.attribute == "tag")]:
         if tags is not None and tag not in tags and tag not in (ANY_TAG, EDGE):
-            raise ValueError(f"'{tag}' is not one of the model's tags: {' '.join(tags)}")
+            raise ValueError(
+                gettext("'%(tag)s' is not one of the model's tags: %(tags)s", tag=tag, tags=" ".join(tags))
+            )
     # The counts only inform the reader, so whatever else was typed there is no fault.
     fixed, broken = (int(n) if (n := cells.get(name, "")).isdecimal() else 0 for name in ("fixed", "broken"))
     return TagRule(old, new, conditions, fixed, broken, cells.get("example", ""))

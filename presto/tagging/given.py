@@ -1,6 +1,6 @@
 """The stage that puts what people say of a token, as its editor or its corrector, over what the tagger made of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -9,30 +9,30 @@ from presto.analyses import Given
 from presto.columns import Column
 from presto.document import CORRECTED, Document
 from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared, names_of
+from presto.tagging.agreeing import Alternatives
 
-_SHARED = names_of(lambda field: field.correctable and is_shared(field))
+AlternativesIn = Callable[[str], Alternatives]  # by tagset
+
 _OWN = names_of(lambda field: field.correctable and not is_shared(field))
 _UNIVERSAL = "universal"  # in place of a tagset: the UD counterpart, which cannot hold any other tag
 
 
-def respect_people(document: Document) -> None:
-    _overrule_analyses(document, document.given)
-
-
-def overrule(document: Document, given: Mapping[int, Sequence[Given]]) -> None:
+def overrule(document: Document, given: Mapping[int, Sequence[Given]], lexicon: AlternativesIn) -> None:
     """For a document that has been through the cascade."""
-    _overrule_analyses(document, given)
+    overrule_analyses(document, given, lexicon)
     overrule_own_fields(document, given)
 
 
-def _overrule_analyses(document: Document, given: Mapping[int, Sequence[Given]]) -> None:
+def overrule_analyses(document: Document, given: Mapping[int, Sequence[Given]], lexicon: AlternativesIn) -> None:
     if not given:
         return
     table, known = document.analyses, dict[object, int]()
+    for name in (document.tagset, *["ud"] * (document.universal is not None)):
+        lexicon(name).prepare(table.used(document.tagged().take(list(given)))[0])
 
     def row_for(row: int, said: Given, target: str, verbatim: bool) -> int:
-        if (key := (row, target, said.origin, *said.values.items())) not in known:
-            known[key] = table.add(overruled(table.rows[row], said, target, verbatim))
+        if (key := (row, target, said.origin, said.by_hand, *said.values.items())) not in known:
+            known[key] = table.add(overruled(table.rows[row], said, target, verbatim, lexicon))
         return known[key]
 
     analysis = document.tagged().copy()
@@ -69,29 +69,39 @@ def _overrule_own(document: Document, name: str, values: Mapping[int, str]) -> N
     document.fill(name, links)
 
 
-def overruled(row: Analysis, said: Given, target: str, verbatim: bool) -> Analysis:
+def overruled(row: Analysis, said: Given, target: str, verbatim: bool, lexicon: AlternativesIn) -> Analysis:
     """`target` is the tagset of `row`. With `verbatim`, a tag or a morphology of another tagset is not converted."""
     values, name = said.values, "ud" if target == _UNIVERSAL else target
-    result = row._replace(**{field: values[field] for field in _SHARED if values.get(field)})
     tag = (name == "ud" and values.get("upos")) or values.get("pos", "")
-    source = tagset.detect([tag]) if tag else name
-    pos, morph = row.pos, row.morph
-    if tag and tag != row.pos:
-        tags = tagset.equivalents(tag, result.lemma, source, name)
-        if "AUX" in tags and source != "ud":
-            tags += ("VERB",)  # only the context tells them apart, so the tagger's choice stands
-        if row.pos not in tags and (tags or target != _UNIVERSAL):
-            pos, morph = next(iter(tags), tag), ""  # the morphology went with the former tag
-        pos = tag if verbatim else pos
+    source, stated = tagset.detect([tag]) if tag else name, {"lemma": values["lemma"]} if values.get("lemma") else {}
+    lemma = stated.get("lemma", row.lemma)
+    if tag or said.origin == "editor":  # an editor's lemma may follow other conventions, and so tells no tag
+        stated["pos"] = _tag(tag or row.pos, row.pos, lemma, source, target)
     if "morph" in values:
-        finest = next(iter(tagset.equivalents(tag or pos, result.lemma, source, "cattex")), "")
-        converted = _morph(values["morph"], morph, name == "ud", (finest, result.lemma, pos))
-        morph = values["morph"] if verbatim else converted
-    result = result._replace(pos=pos, morph=morph)
+        finest = next(iter(tagset.equivalents(tag or row.pos, lemma, source, "cattex")), "")
+        own = lexicon(name).completed(row, stated)
+        morph = _morph(values["morph"], own.morph, name == "ud", (finest, lemma, own.pos))
+        if not (
+            said.by_hand and _morph(values["morph"], row.morph, name == "ud", (finest, lemma, row.pos)) == row.morph
+        ):
+            stated["morph"] = morph
+    result = lexicon(name).completed(row, stated)
+    if values.get("norm") and not (said.by_hand and values["norm"] == row.norm):
+        result = result._replace(norm=values["norm"])
+    if verbatim:
+        result = result._replace(pos=tag or result.pos, morph=values.get("morph", result.morph))
     if said.origin != "corrected":
         return result._replace(origin=said.origin) if values.get("lemma") else result
     # A lemma or a tag that was only taken out is no correction.
     return row if result == row and not (values.get("lemma") and tag) else result._replace(origin=said.origin)
+
+
+def _tag(said: str, own: str, lemma: str, source: str, target: str) -> str:
+    """`said` in the tagset of the tagger's `own`, which stands if it can mean the same."""
+    tags = tagset.equivalents(said, lemma, source, "ud" if target == _UNIVERSAL else target)
+    if "AUX" in tags and source != "ud":
+        tags += ("VERB",)  # only the context tells them apart
+    return own if own in (said, *tags) or (target == _UNIVERSAL and not tags) else next(iter(tags), said)
 
 
 def _morph(said: str, own: str, ud: bool, word: tuple[str, str, str]) -> str:

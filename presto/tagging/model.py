@@ -20,6 +20,7 @@ from presto.tagging.guesser import Endings
 from presto.tagging.inventory import FORMAT_1, Inventory
 from presto.tagging.manifest import MANIFEST
 from presto.tagging.network import Network
+from presto.translation import gettext
 
 FORMAT = 3
 TREETAGGER, EVIDENCE = "treetagger.par", "evidence.safetensors"
@@ -121,11 +122,15 @@ def open_model(model: str | Path) -> Model:
     """`default` is the shipped model."""
     folder = model_path(model)
     if not (folder / MANIFEST).is_file():
-        raise InputError(folder, f"not a model: no such folder, or no {MANIFEST} in it")
+        raise InputError(folder, gettext("not a model: no such folder, or no %(manifest)s in it", manifest=MANIFEST))
     try:
         about = json.loads(read_text(folder / MANIFEST))
         if (version := about.pop("format")) not in range(1, FORMAT + 1):
-            cause = f"the model has format {version} and this presto reads 1 to {FORMAT}; upgrade presto"
+            cause = gettext(
+                "the model has format %(version)s and this presto reads 1 to %(format)s; upgrade presto",
+                version=version,
+                format=FORMAT,
+            )
             raise InputError(folder, cause)
         embedded = about.pop("engine") == "presto"
         tables = json.loads(read_bytes(folder / "tables.json"))
@@ -151,4 +156,4 @@ def open_model(model: str | Path) -> Model:
             tables.get("lemma_case", ""),
         )
     except (KeyError, TypeError, ValueError, AttributeError, OSError, SafetensorError) as error:
-        raise InputError(folder, f"the model is damaged or incomplete ({error})") from None
+        raise InputError(folder, gettext("the model is damaged or incomplete (%(error)s)", error=error)) from None

@@ -17,6 +17,7 @@ from safetensors.numpy import load_file, save
 from presto.columns import Array
 from presto.files import atomic
 from presto.tagging.inventory import Inventory
+from presto.translation import gettext
 
 MAIN, UNIVERSAL = "main", "ud"  # the heads
 WINDOW = (-2, -1, 0, 1, 2)
@@ -168,7 +169,7 @@ class Network:
     def open(cls, path: Path, inventory: Inventory) -> Network:
         weights = load_file(path)
         if (len(weights["offers"]), weights["morph"].shape[1]) != (inventory.offers, len(inventory.features)):
-            raise ValueError("its weights do not fit its categories and features")
+            raise ValueError(gettext("its weights do not fit its categories and features"))
         return cls(weights, inventory)
 
 

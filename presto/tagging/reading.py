@@ -43,7 +43,13 @@ def _in_full(first: str, second: str) -> tuple[str, str]:
     return f"{letters}{'u' * (letters[-1] in 'qQ')}'", f"{'e' * (letters != first)}{second}"
 
 
-def _touching(document: Document) -> dict[int, str]:
+def as_elided(form: str) -> str:
+    """A piece of a glued form, as it is printed apart."""
+    return _in_full(form, "")[0]
+
+
+def touching(document: Document) -> dict[int, str]:
+    """How the tokens are read that are glued to a word."""
     forms, read = document.forms, dict[int, str]()
     tokens = (document.flags[:-1] & GLUED).nonzero()[0]
     if len(tokens):
@@ -79,7 +85,7 @@ class AsRead:
 
     def __init__(self, source: Document, known: KnownTypes, cutter: Cutter) -> None:
         self._source, self.document, self.types = source, source, known.of(source.forms)
-        words = {token: [word] for token, word in _touching(source).items()}
+        words = {token: [word] for token, word in touching(source).items()}
         if (source.flags & DIVIDED == 0).any():
             glued, spelt_out = cutter.glued(self.types, source.sentences), cache(_spelt_out)
             glued = glued[source.flags.take(glued) & DIVIDED == 0].tolist()

@@ -17,6 +17,7 @@ import numpy as np
 
 from presto.document import Document
 from presto.errors import InputError, PrestoError
+from presto.translation import gettext
 
 SITE = "https://www.cis.uni-muenchen.de/~schmid/tools/TreeTagger/"
 _SENTENCE_END = "</s>"
@@ -29,10 +30,15 @@ def program(name: str) -> Path:
     home = os.environ.get("TREETAGGER_HOME") or os.environ.get("TAGDIR")
     found = shutil.which(name, path=Path(home) / "bin" if home else None)
     if not found:
-        place = f"in {Path(home) / 'bin'}" if home else "on the PATH"
+        place = gettext("in %(home)s", home=Path(home) / "bin") if home else gettext("on the PATH")
         raise PrestoError(
-            f"TreeTagger's program {name} is not {place}. Its licence does not let presto include it: "
-            f"get it from {SITE} and set TREETAGGER_HOME to the folder that holds its bin/"
+            gettext(
+                "TreeTagger's program %(name)s is not %(place)s. Its licence does not let presto include it: "
+                "get it from %(site)s and set TREETAGGER_HOME to the folder that holds its bin/",
+                name=name,
+                place=place,
+                site=SITE,
+            )
         )
     return Path(found).absolute()
 
@@ -53,7 +59,9 @@ def _wrapper() -> ModuleType:
         with warnings.catch_warnings(action="ignore"):
             import treetaggerwrapper
     except ImportError:
-        raise PrestoError("TreeTagger models need an extra: in presto's folder, pip install '.[treetagger]'") from None
+        raise PrestoError(
+            gettext("TreeTagger models need an extra: in presto's folder, pip install '.[treetagger]'")
+        ) from None
     finally:
         if removed:
             del vars(configparser)["SafeConfigParser"]
@@ -85,7 +93,7 @@ class TreeTagger:
     def __init__(self, par_path: str | Path) -> None:
         self.path = Path(par_path)
         if not self.path.is_file():
-            raise InputError(self.path, "no such TreeTagger parameter file")
+            raise InputError(self.path, gettext("no such TreeTagger parameter file"))
         self._program = program("tree-tagger")
         _wrapper()
 
@@ -97,7 +105,10 @@ class TreeTagger:
         lines = self._run(np.insert(tokens, doc.sentences[1:], _SENTENCE_END).tolist())
         lines = [line for line in lines if line != _SENTENCE_END]
         if len(lines) != len(doc):
-            raise InputError(doc.path, f"TreeTagger answered {len(lines)} lines for {len(doc)} tokens")
+            raise InputError(
+                doc.path,
+                gettext("TreeTagger answered %(count)s lines for %(count2)s tokens", count=len(lines), count2=len(doc)),
+            )
         analyses = {line: _analysis(line) for line in set(lines)}
         return list(map(analyses.__getitem__, lines))
 
@@ -127,9 +138,9 @@ class TreeTagger:
         try:
             return list(tagger.tag_text(tokens, tagonly=True))
         except EOFError:
-            raise InputError(self.path, "TreeTagger stopped; is this a whole parameter file?") from None
+            raise InputError(self.path, gettext("TreeTagger stopped; is this a whole parameter file?")) from None
         except UnicodeDecodeError:
-            raise InputError(self.path, "is not a UTF-8 parameter file; use the UTF-8 version") from None
+            raise InputError(self.path, gettext("is not a UTF-8 parameter file; use the UTF-8 version")) from None
         finally:
             process.kill()
             process.wait()

@@ -81,6 +81,9 @@ class Weigher:
         has_plain = np.zeros(len(types), bool)
         has_plain[pair[(loss == 0) & (cost <= _PLAIN_COST)]] = True
         loss[(loss > 0) & has_plain.take(pair)] = NEVER
+        # Nor does a user's own entry for the form give way to any other, whatever has been learnt of that one.
+        if len(own := ((entry >= analyser.first_patched) & (cost == 0) & (loss == 0)).nonzero()[0]):
+            loss[np.setdiff1d(np.isin(pair, pair.take(own)).nonzero()[0], own)] = NEVER
         return Choices(pair, types.take(pair), category, candidate, entry, weight, cost, loss)
 
     def lemma_hashes(self, entries: Array) -> Array:

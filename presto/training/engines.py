@@ -71,6 +71,7 @@ def train(
     model = _blank(gold, lemma_case, start)
     model.network = fit_network(gold, model, start, settings, seed, checkpoint)
     model.lemmas = memory.lemmas(model, [(gold, 1)], 1, model.lemmas)
+    model.norms = memory.norms(model, gold, model.norms)
     return model
 
 
@@ -101,6 +102,7 @@ def with_rules(golds: Sequence[Document], base: Model) -> Model:
     model = replace(_successor(base, gold, lemma_case), tag_rules=[*base.tag_rules, *rules])
     if base.network:
         model.lemmas = memory.lemmas(model, [(gold, 1)], 1, base.lemmas)
+        model.norms = memory.norms(model, gold, base.norms)
     return model
 
 

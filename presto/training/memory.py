@@ -92,6 +92,23 @@ def _settled(votes: Tallies, guessed: set[tuple[str, str, str]], at_least: int, 
     }
 
 
+def norms(model: Model, gold: Document, base: Overrides) -> Overrides:
+    """With the modern spellings that the gold gives, where the lexicon has another."""
+    if not any(gold.column("norm").values):
+        return base
+    pipeline, votes = by_category(model), Tallies()
+    ours = pipeline.tag(gold.untagged())
+    folded = dict(zip(gold.forms.values, pipeline.analyser.fold(gold.forms.values), strict=True))
+    for (right, given), count in Counter(zip(gold, ours, strict=True)).items():
+        # Where the lemma was mistaken, the spelling is another word's.
+        if right.norm and (right.lemma == given.lemma or given.origin == "guess"):
+            votes.setdefault((folded[right.form], given.pos, given.norm.lower()), Counter())[right.norm.lower()] += (
+                count
+            )
+    found = dict(base) | {key: answer for key, counts in votes.items() if (answer := _majority(counts, 1))}
+    return {key: answer for key, answer in found.items() if answer != key[2]}
+
+
 def spellings(model: Model, lines: Sequence[tuple[str, str]]) -> tuple[Overrides, dict[str, str]]:
     """From old sentences with their modern spelling: the words that we spell otherwise, and joined phrases."""
     pipeline = by_category(model)

@@ -11,7 +11,8 @@ from flask.typing import ResponseReturnValue
 from platformdirs import user_state_path
 
 from presto.files import write_text, writing
-from presto.web.language import YEAR, label
+from presto.translation import gettext
+from presto.web.language import YEAR
 
 PARAMETER = "token"
 
@@ -52,7 +53,12 @@ def _is_secret(given: str | None) -> bool:
 def check_secret() -> ResponseReturnValue | None:
     in_address = _is_secret(request.args.get(PARAMETER))
     if not (in_address or _is_secret(request.cookies.get(_cookie())) or request.endpoint == "static"):
-        abort(403, label("error.secret"))
+        abort(
+            403,
+            gettext(
+                "Open the whole address that presto serve printed, with its token. This browser will then remember it."
+            ),
+        )
     if in_address and request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document":
         # Out of the address bar, from which it would be copied along with a link.
         others = [(name, value) for name, value in request.args.items(multi=True) if name != PARAMETER]

@@ -4,7 +4,6 @@ import logging
 from importlib import import_module
 from threading import Thread
 from typing import Any
-from urllib.parse import urlencode
 
 import waitress
 from flask import Flask, redirect, render_template, request, url_for
@@ -12,30 +11,26 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from presto.errors import OutputError, PrestoError
+from presto.translation import gettext
 from presto.web import access, guards, language
 from presto.web.site import Site
 
-# Modules of presto.web, in the order of the navigation bar. Each has a Flask `blueprint` named like the
-# module, with a view called `page`, and a label `nav.<module>` in labels/<module>.tsv.
-PAGES = [
-    "review",
-    "search",
-]
+# Modules of presto.web, each with a Flask `blueprint` named like it and a view called `page`: see templates/base.html.
+PAGES = ["review", "search"]
 MAX_REQUEST_BYTES = 8 * 2**20
 
 
 def create_app(site: Site, secret: str) -> Flask:
     app = Flask(__name__)
     app.config.update(SITE=site, SECRET=secret, MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
+    language.install(app)
     app.before_request(guards.check_request)
     app.before_request(access.check_secret)
     app.after_request(access.set_cookie)
     app.after_request(guards.add_headers)
-    app.after_request(language.remember_language)
-    app.context_processor(_template_names)
     app.register_error_handler(PrestoError, lambda error: _refuse(str(error), 400))
-    app.register_error_handler(OutputError, lambda error: _refuse(language.label("error.unsaved", cause=error), 507))
-    app.register_error_handler(HTTPException, lambda error: _refuse(error.description, error.code))
+    app.register_error_handler(OutputError, lambda error: _refuse(str(error), 507))
+    app.register_error_handler(HTTPException, lambda error: _refuse(_description(error), error.code))
     for name in PAGES:
         app.register_blueprint(import_module(f"presto.web.{name}").blueprint)
     first = PAGES[-1] if site.index and not site.texts else PAGES[0]
@@ -53,20 +48,13 @@ def listen(site: Site, port: int, secret: str) -> Any:
     return server
 
 
-def _template_names() -> dict[str, Any]:
-    current = language.current_language()
-    return {
-        "t": language.label,
-        "field_label": language.field_label,
-        "language": current,
-        "labels": language.labels(current),
-        "pages": PAGES,
-        "other_languages": [
-            (code, name, "?" + urlencode({**request.args.to_dict(flat=False), "lang": code}, doseq=True))
-            for code, name in language.LANGUAGES.items()
-            if code != current
-        ],
-    }
+def _description(error: HTTPException) -> str:
+    """Ours, or in place of Werkzeug's."""
+    if error.description != type(error).description:
+        return str(error.description)
+    if error.code == 500:
+        return gettext("presto has a fault. Its details are where presto serve is running.")
+    return gettext("There is no such page.") if error.code == 404 else gettext("This request cannot be answered.")
 
 
 def _refuse(message: str, status: int) -> ResponseReturnValue:

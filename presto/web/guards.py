@@ -2,6 +2,8 @@
 
 from flask import Response, abort, request
 
+from presto.translation import gettext
+
 LOOPBACK = "127.0.0.1"
 
 # No inline script or style, and nothing from another origin.
@@ -18,14 +20,14 @@ def check_request() -> None:
     # A site can point its own name at this machine (DNS rebinding), but the name still shows in Host.
     # Any port will do, since an SSH tunnel changes it.
     if request.host.partition(":")[0].lower() not in (LOOPBACK, "localhost"):
-        abort(403, "presto answers only at 127.0.0.1 and localhost")
+        abort(403, gettext("presto answers only at 127.0.0.1 and localhost"))
     origin = request.headers.get("Origin")
     if origin != f"http://{request.host}" and (origin is not None or request.method not in ("GET", "HEAD")):
-        abort(403, "the request does not come from presto's own pages")
+        abort(403, gettext("the request does not come from presto's own pages"))
     # Images and scripts are fetched without Origin. Only following a link may come from elsewhere.
     foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if foreign and request.headers.get("Sec-Fetch-Dest") != "document":
-        abort(403, "the request does not come from presto's own pages")
+        abort(403, gettext("the request does not come from presto's own pages"))
 
 
 def add_headers(response: Response) -> Response:

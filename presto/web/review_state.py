@@ -1,106 +1,51 @@
-"""What the review pages keep in memory between requests: the model, the open texts and their journals."""
+"""What the review pages keep in memory between requests: the model, the open texts and their votes."""
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property, wraps
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from flask import abort, current_app
 
-from presto import tagset
-from presto.columns import Array, Column
 from presto.document import CORRECTED, Document
-from presto.errors import InputError, PrestoError
-from presto.fields import FIELDS
-from presto.formats.token_table import ASKED
+from presto.errors import PrestoError
 from presto.gold import reviews, work
-from presto.gold.anchors import AnchoredText
-from presto.gold.corrections import Answer
-from presto.gold.dividing import as_it_was_corrected
+from presto.gold.corrections import Journal, corrections_at
 from presto.gold.following import Finder
-from presto.gold.merge import Merge, merge_journals
-from presto.gold.open_journal import OpenJournal, journal_path, stamp
-from presto.gold.people import DECISIONS, is_decisions, owner
+from presto.gold.merge import Merge
+from presto.gold.open_journal import OpenJournal, stamp
+from presto.gold.opinions import Poll
+from presto.gold.people import DECISIONS, is_decisions
+from presto.gold.polling import poll_journals
 from presto.gold.reviews import Reviews
-from presto.gold.sampling import doubtful
 from presto.gold.votes import Lemmas
 from presto.settings import MergeSettings
-from presto.tagset import equivalents
-from presto.web.language import label
+from presto.translation import gettext
+from presto.web.open_text import OpenText
 from presto.web.site import Site
 
 if TYPE_CHECKING:
     from presto.pipeline import Pipeline
 
-PAGE_TOKENS = 350
-KEPT_OPEN = 4
+KEPT_OPEN = 6
 
 
-@dataclass
-class OpenText:
-    doc: Document
-    path: Path
-    name: str
-    annotations: Path
-    finder: Finder
-    journals: dict[Path, OpenJournal] = field(default_factory=dict)
+class Case(NamedTuple):
+    """What an adjudicator has to settle."""
 
-    @cached_property
-    def anchored(self) -> AnchoredText:
-        return AnchoredText.of(self.doc)
-
-    @cached_property
-    def reviews(self) -> Reviews:
-        return Reviews(self.annotations).of_text(self.name, self.anchored, self.finder)
-
-    @cached_property
-    def doubtful(self) -> Array:
-        return doubtful(self.doc)
-
-    @cached_property
-    def pages(self) -> Array:
-        """Page bounds, on a sentence's start wherever one is near."""
-        even = np.arange(0, len(self.doc), PAGE_TOKENS)
-        starts = self.doc.sentences[np.searchsorted(self.doc.sentences, even)]
-        return np.unique([0, *np.where(starts - even < PAGE_TOKENS, starts, even).tolist(), len(self.doc)])
-
-    @cached_property
-    def folded(self) -> Column:
-        types = Column.of(form.casefold() for form in self.doc.forms.values)
-        return types.take(self.doc.forms.codes)
-
-    @cached_property
-    def _asked(self) -> dict[str, Column]:
-        return {name: self.doc.column(name) for name in ASKED}
-
-    def proposed(self, token: int) -> Answer:
-        return {name: column[token] or FIELDS[name].blank for name, column in self._asked.items()}
-
-    def like(self, token: int) -> list[int]:
-        """The other tokens with this form, capitals aside, that the tagger analysed in the same way."""
-        alike = np.flatnonzero(self.folded.codes == self.folded.codes[token])
-        for column in self._asked.values():
-            alike = alike[column.codes[alike] == column.codes[token]]
-        return alike[alike != token].tolist()
-
-    def opened(self, annotator: str) -> OpenJournal:
-        return self.journal_at(journal_path(self.reviews.folder(self.name), annotator))
-
-    def journal_at(self, path: Path) -> OpenJournal:
-        read = partial(self.reviews.journals, self.name, lambda other: owner(other) == owner(path))
-        opened = self.journals.setdefault(path, OpenJournal(path, self.anchored, self.doc.tagset, self.path, read))
-        opened.refresh()
-        return opened
+    merge: Merge  # with their boundaries, but without their answers
+    decisions: OpenJournal
 
 
 class ReviewState:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.lock = RLock()  # the pipeline's caches and the journals are not for two threads at once
+        self.summaries: dict[str, tuple[object, dict[str, Any]]] = {}  # see `listing`
         self._open: dict[Hashable, tuple[object, Any]] = {}
 
     @cached_property
@@ -120,15 +65,19 @@ class ReviewState:
     def lemmas(self) -> Lemmas:
         return self.site.lemmas or Lemmas(lambda: self.pipeline)
 
+    def look_for_texts(self) -> None:
+        if self.site.find_texts and (texts := self.site.find_texts()) != self.site.texts:
+            self.site.texts = self.finder.texts = texts
+            self._open.clear()  # corrections may now be another text's
+
     def reviews(self) -> Reviews:
         """Enough for a list of the work: only corrections whose text has lost its name are followed."""
         filed = Reviews(self.site.annotations)
         if set(filed.names()) <= set(self.site.texts):
             return filed
-        with self.lock:
-            return filed.followed(self.finder, (lot for lot in filed.lots() if lot.home not in self.site.texts))
+        return filed.followed(self.finder, (lot for lot in filed.lots() if lot.home not in self.site.texts))
 
-    def _remember(self, key: Hashable, state: object, make: Callable[[], Any]) -> Any:
+    def _remember[Kept](self, key: Hashable, state: object, make: Callable[[], Kept]) -> Kept:
         entry = self._open.pop(key, None)
         self._open[key] = entry if entry and entry[0] == state else (state, make())
         if len(self._open) > KEPT_OPEN:
@@ -148,66 +97,68 @@ class ReviewState:
         return doc
 
     def text(self, name: str) -> OpenText:
-        path = self.site.texts.get(name) or abort(404, label("review.no_such", name=name))
+        if name not in self.site.texts:
+            self.look_for_texts()
+        path = self.site.texts.get(name) or abort(404, gettext("%(name)s was not found.", name=name))
 
         def opened() -> OpenText:
-            text = OpenText(self._read(name, path), path, name, self.site.annotations, self.finder)
-            with suppress(InputError):  # a damaged journal is reported where it is shown
-                if journals := text.reviews.journals(name):
-                    return replace(text, doc=as_it_was_corrected(text.doc, journals, self.pipeline, force=True))
-            return text
+            doc = self._read(name, path)
+            tag = self.site.tag or self.pipeline.giving(doc.tagset).tag
+            return OpenText(doc, path, name, self.site.annotations, self.finder, self.pipeline, tag)
 
         return self._remember(path, stamp(path), opened)
 
-    def tags(self, name: str) -> list[str]:
-        own = self.pipeline.tags if name == self.pipeline.tagset else []
-        return sorted({*own, *tagset.TAGS.get(name, ())})
+    def poll_round(self, files: list[Path]) -> tuple[Poll, list[Journal]]:
+        return work.poll_work(work.find_work(files), lambda: abort(404), self.lemmas, MergeSettings(check=False))
 
-    def candidates(self, forms: list[str], target: str) -> dict[str, list[Answer]]:
-        """The lemmas and tags that the lexicon offers."""
-        found: dict[str, list[Answer]] = {}
-        for form, readings in zip(forms, self.pipeline.candidates(forms), strict=True):
-            pairs = ((one.lemma, tag) for one in readings for tag in equivalents(one.pos, one.lemma, "cattex", target))
-            found[form] = [{"lemma": lemma, "pos": tag} for lemma, tag in dict.fromkeys(pairs)]
-        return found
-
-    def dispute(self, name: str) -> tuple[Merge, OpenJournal]:
-        """The votes on `texts/<text>` or on a round of sheets, and the adjudicator's journal."""
+    def case(self, name: str) -> Case:
+        """Of `texts/<text>`, or of a round of sheets."""
         folder = self.site.annotations / name
         if name.startswith(f"{reviews.FOLDER}/"):
-            return self._text_dispute(self.text(name.partition("/")[2]), folder)
-        if folder not in work.rounds_in(self.site.annotations):
-            abort(404, label("review.no_such", name=name))
-        files = [path for path in work.files_in(folder) if not is_decisions(path)]
+            text = self.text(name.partition("/")[2])
+            files = [path for path in text.reviews.files(text.name) if not is_decisions(path)]
 
-        def merge() -> tuple[Merge, OpenJournal]:
-            merged = work.merge_work(work.find_work(files), lambda: abort(404), self.lemmas, MergeSettings(check=False))
-            return merged, OpenJournal(folder / DECISIONS, merged.anchored, merged.tagset, None)
+            def polled() -> tuple[Poll, list[Journal], OpenJournal]:
+                journals = text.reviews.journals(text.name, files.__contains__)
+                poll, tables = poll_journals(text.doc, text.doc.tagset, journals, base=text.anchored)
+                return poll, tables, text.journal_at(folder / DECISIONS)
 
-        merged, opened = self._remember(folder, [(path, stamp(path)) for path in files], merge)
+            version = text.anchored.version
+        elif folder in work.rounds_in(self.site.annotations):
+            files, version = [path for path in work.files_in(folder) if not is_decisions(path)], ""
+
+            def polled() -> tuple[Poll, list[Journal], OpenJournal]:
+                poll, tables = self.poll_round(files)
+                return poll, tables, OpenJournal(folder / DECISIONS, poll.base, poll.tagset, None)
+        else:
+            abort(404, gettext("%(name)s was not found.", name=name))
+        state = [version, *((path, stamp(path)) for path in files)]
+        poll, tables, opened = self._remember(folder, state, polled)
         opened.refresh()
-        return merged, opened
 
-    def _text_dispute(self, text: OpenText, folder: Path) -> tuple[Merge, OpenJournal]:
-        files = [path for path in text.reviews.files(text.name) if not is_decisions(path)]
+        def merged() -> Merge:
+            levels = Journal(opened.path, None, corrections_at(poll.base, list(opened.levels.items()), poll.tagset))
+            return Merge(poll, self.lemmas, [*tables, levels])
 
-        def merge() -> Merge:
-            journals = text.reviews.journals(text.name, files.__contains__)
-            return merge_journals(text.doc, text.doc.tagset, journals, self.lemmas)
-
-        state = [text.anchored.version, *((path, stamp(path)) for path in files)]
-        return self._remember(folder, state, merge), text.journal_at(folder / DECISIONS)
+        return Case(self._remember((folder, "merged"), (state, dict(opened.levels)), merged), opened)
 
     def warm_up(self) -> None:
         """Loads the model and the likeliest text, while the user is still reaching for the browser."""
         with self.lock, suppress(PrestoError):  # the page that needs them will show the fault
-            self.candidates(["la"], self.pipeline.tagset)
+            self.pipeline.candidates(["la"])
             found, texts = self.reviews(), self.site.texts
             edits = [(path.stat().st_mtime, name) for name in found.reviewed(texts) for path in found.files(name)]
             if edits or len(texts) == 1:
                 self.text(max(edits)[1] if edits else next(iter(texts)))
 
 
-def current_state() -> ReviewState:
-    state: ReviewState = current_app.extensions["review"]
-    return state
+def with_state(view: Callable[[ReviewState], Any]) -> Callable[[], Any]:
+    """For a view that needs the state, which one request has at a time."""
+
+    @wraps(view)
+    def locked() -> Any:
+        state: ReviewState = current_app.extensions["review"]
+        with state.lock:
+            return view(state)
+
+    return locked

@@ -16,7 +16,7 @@ from presto.search.index import MANIFEST, Index
 from presto.search.matching import Matches, find
 from presto.search.query import QueryError
 from presto.settings import QUERY_TIMEOUT
-from presto.web.language import label
+from presto.translation import gettext
 from presto.web.site import current_site
 
 blueprint = Blueprint("search", __name__, url_prefix="/search")
@@ -49,7 +49,7 @@ def _asked(name: str, default: str = "") -> str:
 def _number(name: str, default: int) -> int:
     value = _asked(name, str(default))
     if not (value.isdecimal() and len(value) <= 10):
-        raise PrestoError(label("search.not_a_number", value=value))
+        raise PrestoError(gettext("%(value)s is not a whole number.", value=value))
     return int(value)
 
 
@@ -77,14 +77,21 @@ def _window() -> collocations.Window:
 def _divided(scope: subcorpus.Subcorpus, by: str) -> subcorpus.Partition:
     divided = subcorpus.partition(scope, by)
     if len(divided.parts) > MAX_PARTS:
-        raise PrestoError(label("search.many_parts", parts=len(divided.parts), most=MAX_PARTS))
+        raise PrestoError(
+            gettext(
+                "This makes %(parts)s parts, and the page shows %(most)s at most. "
+                "Add a filter, or use the command line.",
+                parts=len(divided.parts),
+                most=MAX_PARTS,
+            )
+        )
     return divided
 
 
 def _lemmas() -> list[str]:
     lemmas = _asked("lemmas").replace(",", " ").split()
     if not 0 < len(lemmas) <= MAX_LEMMAS:
-        raise PrestoError(label("search.lemma_count", most=MAX_LEMMAS))
+        raise PrestoError(gettext("Give from 1 to %(most)s lemmas.", most=MAX_LEMMAS))
     return lemmas
 
 
@@ -194,6 +201,6 @@ def plot() -> ResponseReturnValue:
     divided = _divided(_counted(index), _asked("by", "50"))
     table = change.specificity(divided, counting.Unit(index, "lemma", _asked("pos")), words=_lemmas())
     picture = io.BytesIO()
-    plot_lemmas(table, change.sizes(divided), picture, "png", (label("search.score"), label("search.rate")))
+    plot_lemmas(table, change.sizes(divided), picture, "png", (gettext("Specificity"), gettext("Per million tokens")))
     picture.seek(0)
     return send_file(picture, "image/png")

@@ -23,7 +23,10 @@ class Site:
     read: Callable[[str, Path], Document] | None = None  # tags a text; by default, `pipeline` does
     finder: Finder | None = None  # follows texts that were renamed; by default, with `pipeline`
     lemmas: Lemmas | None = None  # chooses between spellings in a vote; by default, from `pipeline`
-    annotator: str = ""  # proposed to a browser that has not given a name
+    annotator: str = ""  # for a browser that has not given a name
+    find_texts: Callable[[], dict[str, Path]] | None = None  # as they are now, if they can change
+    metadata: Path | None = None  # a sheet that stands over the texts' headers
+    tag: Callable[[Document], object] | None = None  # tags a piece of a text as `read` would; by default, `pipeline`
 
 
 def current_site() -> Site:

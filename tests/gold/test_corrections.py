@@ -18,15 +18,23 @@ def said(lemma, pos):
     return {"lemma": lemma, "pos": pos}
 
 
-def apply(doc, annotations):
-    return applying.corrected(doc, [Reviews(annotations).journals("essai")], doc.tagset, None, None).unapplied
+@pytest.fixture
+def apply(pipeline):
+    return lambda doc, folder: (
+        applying.corrected(doc, [Reviews(folder).journals("essai")], pipeline, None, None).unapplied
+    )
+
+
+class ByToken(OpenJournal):
+    def edit(self, edits):
+        return super().edit([each._replace(place=self.division.span(each.place)) for each in edits])
 
 
 @pytest.fixture
 def opened(tmp_path):
     def open_journal(doc, annotator="anne"):
         path = tmp_path / "texts" / "essai" / f"{annotator}.jsonl"
-        return OpenJournal(path, AnchoredText(doc.forms, doc.sentences), doc.tagset, None)
+        return ByToken(path, AnchoredText(doc.forms, doc.sentences), doc.tagset, None)
 
     return open_journal
 
@@ -36,7 +44,7 @@ def corrected(doc):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_after_any_edit_a_correction_is_on_its_token_or_reported(sentences, tagged, opened, tmp_path, seed):
+def test_after_any_edit_a_correction_is_on_its_token_or_reported(sentences, tagged, opened, apply, tmp_path, seed):
     chance, numbers = random.Random(seed), iter(range(10**4))
     marked = [[(form, str(next(numbers)), pos) for form, _, pos in rows] for rows in sentences]
     doc = tagged(marked)
@@ -57,7 +65,7 @@ def test_after_any_edit_a_correction_is_on_its_token_or_reported(sentences, tagg
     assert len(placed) > 0.93 * sum(row.lemma.isdigit() for row in before)
 
 
-def test_twins_are_told_apart_and_never_taken_for_each_other(sentences, tagged, opened, tmp_path):
+def test_twins_are_told_apart_and_never_taken_for_each_other(sentences, tagged, opened, apply, tmp_path):
     refrain = sentences[:6]
     doc = tagged([*refrain, *sentences[6:9], *refrain])
     token = len(doc) - 30
@@ -70,7 +78,7 @@ def test_twins_are_told_apart_and_never_taken_for_each_other(sentences, tagged, 
     assert corrected(shorter) == {}
 
 
-def test_a_cut_sentence_does_not_pass_its_correction_to_the_one_before(sentences, tagged, opened, tmp_path):
+def test_a_cut_sentence_does_not_pass_its_correction_to_the_one_before(sentences, tagged, opened, apply, tmp_path):
     kept, cut = words("Il ouvre bien la porte ."), words("Il ferme bien la porte .")
     opened(tagged([kept, cut, *sentences])).edit([Edit(10, None, said("x", "Np"))])
     doc = tagged([kept, *sentences])
@@ -79,7 +87,7 @@ def test_a_cut_sentence_does_not_pass_its_correction_to_the_one_before(sentences
     assert corrected(doc) == {}
 
 
-def test_reviewers_are_merged_and_the_adjudicator_has_the_last_word(sentences, tagged, opened, tmp_path):
+def test_reviewers_are_merged_and_the_adjudicator_has_the_last_word(sentences, tagged, opened, apply, tmp_path):
     doc = tagged(sentences)
     opened(doc).edit([Edit(token, None, said("a", "Np")) for token in (1, 2, 3, 4)])
     opened(doc).edit([Edit(4, said("a", "Np"), None)])
@@ -90,7 +98,7 @@ def test_reviewers_are_merged_and_the_adjudicator_has_the_last_word(sentences, t
     assert (waiting.correction.anchor.position, waiting.cause) == (2, "it waits for the adjudicator")
 
 
-def test_another_tagset_gets_the_equivalent_tag_or_a_report(sentences, tagged, opened, tmp_path):
+def test_another_tagset_gets_the_equivalent_tag_or_a_report(sentences, tagged, opened, apply, tmp_path):
     opened(tagged(sentences)).edit([Edit(0, None, said("être", "Vuc")), Edit(1, None, said("il", "Pp"))])
     doc = tagged(sentences, tagset="cattex")
     (unapplied,) = apply(doc, tmp_path)
@@ -105,7 +113,7 @@ def test_an_edit_from_a_page_that_is_out_of_date_is_refused(sentences, tagged, o
         other.edit([Edit(0, None, said("b", "Np")), Edit(1, None, said("b", "Np"))])
     other.edit([Edit(2, None, said("b", "Np"))])
     one.refresh()
-    assert one.answers == {1: said("a", "Np"), 2: said("b", "Np")}
+    assert one.answers == {one.division.span(1): said("a", "Np"), one.division.span(2): said("b", "Np")}
 
 
 @pytest.mark.parametrize(("cut", "kept"), [(1, [1, 2, 3]), (40, [1, 3])])

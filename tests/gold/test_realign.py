@@ -4,7 +4,8 @@ from itertools import permutations
 import pytest
 
 from presto.errors import InputError
-from presto.gold.merge import merge_sheets
+from presto.gold.merge import Merge
+from presto.gold.polling import poll_sheets
 from presto.gold.returned import read_sheet
 
 WITH_IDS = ("form", "lemma", "pos", "token_reference")
@@ -17,7 +18,7 @@ def rows(sentences):
 
 
 def merged(*paths):
-    return merge_sheets(list(map(read_sheet, paths)), check=False)
+    return Merge(poll_sheets(list(map(read_sheet, paths)), check=False))
 
 
 def votes_of(merge, annotator):

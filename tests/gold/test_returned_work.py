@@ -125,13 +125,13 @@ def reviewed(pipeline, tmp_path, monkeypatch):
     Path("texts/lettre.xml").write_text(LETTRE, "utf-8")
     doc = pipeline.read("texts/conte.txt")
     journal, anchored = Path("annotations/texts/conte/Zoé.jsonl"), AnchoredText(doc.forms, doc.sentences)
-    OpenJournal(journal, anchored, "presto", Path(doc.path)).edit([Edit(6, None, said("huis", "Nc"))])
+    OpenJournal(journal, anchored, "presto", Path(doc.path)).edit([Edit((29, 34), None, said("huis", "Nc"))])
     return journal
 
 
 def answers(client, name, annotator="Zoé"):
     page = client.get("/review/api/tokens", query_string={"name": name, "annotator": annotator}).json
-    return [token["answer"] for token in page["tokens"] if token["answer"]], page
+    return [said(each["lemma"], each["pos"]) for token in page["tokens"] if (each := token["answer"])], page
 
 
 def rename():
@@ -165,7 +165,7 @@ def test_a_backup_does_not_take_the_corrections_from_the_text_in_use(reviewed, c
 
 
 @pytest.mark.parametrize("change", [rename, rename_and_edit, add_a_namesake, give_its_name_to_another])
-def test_journals_and_sheets_follow_their_text(reviewed, pipeline, cli, visit, change):
+def test_journals_and_sheets_follow_their_text(reviewed, pipeline, cli, desk, change):
     doc = pipeline.read("texts/conte.txt")
     key, version = ids.text_key("conte"), AnchoredText(doc.forms, doc.sentences).version
     rows = [f"{form}\tx{form}\tNc\t{ids.token_id(key, version, at)}" for at, form in enumerate(doc.forms.tolist())]
@@ -178,14 +178,11 @@ def test_journals_and_sheets_follow_their_text(reviewed, pipeline, cli, visit, c
     cli("merge", reviewed.parent, "-o", "merged")
     assert ("porte", "huis", "Nc") in table("merged/merged.tsv")
 
-    client = visit(Site(ids.named([Path("texts")]), pipeline=lambda: pipeline))
-    assert 'class="notice"' not in client.get("/review/").text
-    given, page = answers(client, name)
+    zoe = desk(Site(ids.named([Path("texts")]), pipeline=lambda: pipeline), name, "Zoé")
+    assert zoe.client.get("/review/api/list").json["orphans"] == []
+    given, page = answers(zoe.client, name)
     assert given == [said("huis", "Nc")]
-    at = [token["form"] for token in page["tokens"]].index("porte")
-    body = {"version": page["version"], "edits": [[at, said("huis", "Nc"), said("portail", "Nc")]]}
-    who, ours = {"name": name, "annotator": "Zoé"}, {"Origin": "http://localhost"}
-    assert client.post("/review/api/edit", query_string=who, json=body, headers=ours).status_code == 200
+    assert zoe.type([token["form"] for token in page["tokens"]].index("porte"), lemma="portail").status_code == 200
     cli("gold", "correct", "texts", "-o", "out")
     assert ("porte", "portail", "Nc") in table(f"out/{name}.tsv")
     cli("merge", f"annotations/texts/{name}", "-o", "merged")
@@ -212,14 +209,12 @@ def test_a_journal_is_its_owner_s_in_either_unicode_form_and_litter_is_ignored(r
     assert ("porte", "portail", "Nc") in table("out/conte.tsv")
 
 
-def test_the_editor_s_analysis_is_what_annotators_are_shown(pipeline, cli, visit, tmp_path, monkeypatch):
+def test_the_editor_s_analysis_is_what_annotators_are_shown(pipeline, cli, desk, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("a.xml").write_text('<TEI><text>Le <w lemma="SIRE" pos="NOMpro">roy</w> dort.</text></TEI>')
-    client = visit(Site({"a": Path("a.xml")}, pipeline=lambda: pipeline))
-    page = answers(client, "a")[1]
-    assert page["tokens"][1]["proposed"] == said("SIRE", "NOMpro")
-    body = {"version": page["version"], "edits": [[1, None, said("Sire", "NOMpro")]]}
-    client.post("/review/api/edit?name=a&annotator=luc", json=body, headers={"Origin": "http://localhost"})
+    luc = desk(Site({"a": Path("a.xml")}, pipeline=lambda: pipeline), "a", "luc")
+    assert luc.page()["tokens"][1]["proposed"].items() >= said("SIRE", "NOMpro").items()
+    luc.type(1, lemma="Sire")
     cli("gold", "correct", "a.xml", "-o", "out")
     assert 'lemma="Sire"' in Path("out/a.xml").read_text()
     for number, stage in enumerate(["sample", "project", "simplify", "disambiguate"]):
@@ -227,17 +222,13 @@ def test_the_editor_s_analysis_is_what_annotators_are_shown(pipeline, cli, visit
     assert table("3.tsv")[1] == ("roy", "SIRE", "Np")
 
 
-def test_a_full_disk_is_told_on_the_page(reviewed, pipeline, visit, monkeypatch):
+def test_a_full_disk_is_told_on_the_page(reviewed, pipeline, desk, monkeypatch):
     def full(_):
         raise OSError(28, "")
 
-    client = visit(Site(ids.named([Path("texts")]), pipeline=lambda: pipeline))
-    body = {"version": answers(client, "conte")[1]["version"], "edits": [[0, None, said("le", "Da")]]}
     monkeypatch.setattr("os.fsync", full)
     for who in ("Zoé", "new"):
-        refused = client.post(
-            f"/review/api/edit?name=conte&annotator={who}", json=body, headers={"Origin": "http://localhost"}
-        )
+        refused = desk(Site(ids.named([Path("texts")]), pipeline=lambda: pipeline), "conte", who).type(0)
         assert (refused.status_code, "No space left" in refused.json["error"]) == (507, True)
 
 

@@ -12,9 +12,11 @@ from presto.formats.tables import read_table
 from presto.gold import disambiguation, projection, sampling
 from presto.settings import SampleSettings
 
+DIGITS = str.maketrans("0123456789", "abcdefghij")
+
 
 def dated(tagged, name, year, genre="", size=200):
-    doc = tagged([[(f"{name}{n}-{at}", "x", "Nc") for at in range(10)] for n in range(size)])
+    doc = tagged([[(f"{name}{n}-{at}".translate(DIGITS), "x", "Nc") for at in range(10)] for n in range(size)])
     doc.fill("confidence", np.ones(len(doc), np.float32))
     return name, replace(doc, texts=[Text(0, Metadata(year=year, genre=genre))])
 
@@ -43,6 +45,17 @@ def test_uncertain_sampling_takes_the_least_sure_passage_not_yet_done(tagged):
     (first,) = sampling.sample([(name, doc)], SampleSettings(tokens=50))
     (second,) = sampling.sample([(name, doc)], SampleSettings(tokens=50), done=[sampling.table([first])["form"]])
     assert (first.start, second.start) == (500, 1200)
+
+
+def test_only_running_text_is_sampled(pipeline, tmp_path):
+    verse = "Et il leur dit quil viendroit{} le soir.<note>Voyez la glose des anciens docteurs.</note> Rom. 7. 9."
+    (tmp_path / "a.xml").write_text(
+        f"<TEI><text>{''.join(f'<p>{verse.format(" " + "a" * n)}</p>' for n in range(9))}</text></TEI>"
+    )
+    table = sampling.table(sampling.sample([("a", pipeline.tag_file(tmp_path / "a.xml"))], SampleSettings(passage=30)))
+    assert set(table["form"]) >= {"viendroit", "soir"}
+    assert set(table["form"]).isdisjoint({"glose", "7", "Rom.", "Rom"})
+    assert set(table["read_as"]) == {"", "qu'"}
 
 
 def test_a_text_that_stands_twice_in_the_corpus_is_sampled_once(tagged):
@@ -85,6 +98,9 @@ def test_the_table_can_be_edited_and_a_gap_in_it_is_named(tmp_path):
 
 
 class KnowsModernSpelling:
+    def __init__(self, pipeline):
+        self.alternatives = pipeline.alternatives
+
     def tag_tokens(self, sentences):
         known = {"tu": ("PRON", ""), "remarques": ("VERB", "VerbForm=Fin"), "était": ("AUX", "VerbForm=Fin")}
         rows = [[Analysis(form, form, *known[form.lower()]) for form in forms] for forms in sentences]
@@ -95,8 +111,9 @@ def test_the_modern_model_reads_modern_forms_and_picks_a_candidate(pipeline):
     columns = projection.project({"form": ["Tu", "remarques", "estoit"], "sentence": ["1"] * 3}, pipeline)
     assert {"remarque:NCFP000", "remarquer:VMIP2S0"} <= set(projection.items(columns["analyses"][1]))
     columns = projection.simplify(columns, "presto")
-    columns = disambiguation.by_modern_model(columns, KnowsModernSpelling(), "presto")
+    columns = disambiguation.by_modern_model(columns, KnowsModernSpelling(pipeline), "presto")
     assert (columns["lemma"][1:], columns["pos"]) == (["remarquer", "être"], ["Pp", "Vvc", "Vuc"])
+    assert (columns["morph"][2], columns["norm"][2]) == ("MODE=ind|TEMPS=ipf|PERS.=3|NOMB.=s", "était")
     projected, simplified, left = (stage.analyses_per_token for stage in disambiguation.ambiguity(columns))
     assert projected > simplified > left
 

@@ -58,17 +58,18 @@ def test_rounds_are_scored_past_one_that_could_train_no_model(cli, project):
     assert "round-3" in (project / "results/report/index.html").read_text("utf-8")
 
 
-def test_only_whole_reviewed_sentences_become_gold(project, monkeypatch, visit):
+def test_only_whole_reviewed_sentences_become_gold(project, monkeypatch, desk):
     monkeypatch.chdir(project)
     settings = config.load()
-    pipeline, read = review.reader(settings)
-    client = visit(Site(following.texts(settings), pipeline=pipeline, read=read))
-    who = {"name": "conte {1}", "annotator": "anne"}
-    page = client.get("/review/api/tokens", query_string=who).json
-    edits = [[at, None, token["proposed"]] for at, token in enumerate(page["tokens"][:11])]
-    edits[1][2] = {"lemma": "Meunier", "pos": "Np"}
-    body = {"version": page["version"], "edits": edits}
-    client.post("/review/api/edit", query_string=who, json=body, headers={"Origin": "http://localhost"})
+    pipeline, read, tag = review.reader(settings)
+    anne = desk(Site(following.texts(settings), pipeline=pipeline, read=read, tag=tag), "conte {1}")
+    anne.divide(5, 0, "sentence")
+    anne.divide(6, 0, "nothing")
+    for token in range(10):
+        anne.type(token)
+    anne.type(1, lemma="Meunier", pos="Np")
     (settled,) = gold.annotated(settings)
-    assert " ".join(settled.forms.tolist()) == "Le meusnier estoit assis devant sa porte ."
+    assert " ".join(settled.forms.tolist()) == "Le meusnier estoit assis devant saporte ."
+    assert settled.sentences.tolist() == [0, 5, 7]
+    assert (settled[2].morph, settled[2].norm) == ("MODE=ind|TEMPS=ipf|PERS.=3|NOMB.=s", "était")
     assert settled[1][1:3] == ("Meunier", "Np")

@@ -45,7 +45,8 @@ def page(text):
     client, who = create_app(Site({text.stem: text}), "s").test_client(), {"name": text.stem, "annotator": "anne"}
     html = client.get("/review/text", query_string=who | {"token": "s"}, follow_redirects=True).text
     shown = client.get("/review/api/tokens", query_string=who).json
-    body = {"version": shown["version"], "edits": [[1, None, shown["tokens"][1]["proposed"] | {"register": "noble"}]]}
+    edit = {"place": shown["tokens"][1]["span"], "was": None, "over": shown["tokens"][1]["proposed"]}
+    body = {"version": shown["version"], "edits": [edit | {"now": {"register": "noble"}}]}
     client.post("/review/api/edit", query_string=who, json=body, headers={"Origin": "http://localhost"})
     print(json.dumps({"html": html, **client.get("/review/api/tokens", query_string=who).json}))
 

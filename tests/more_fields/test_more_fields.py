@@ -87,7 +87,7 @@ def test_sheets_ask_for_one_and_its_votes_reach_the_text(run):
 def test_the_page_asks_for_one_and_a_link_outlasts_a_split(run, pipeline):
     page = json.loads(run("page", "a.xml"))
     assert '<input name="register"' in page["html"]
-    assert page["tokens"][1]["answer"] == {"lemma": "roi", "pos": "Nc", "register": "noble"}
+    assert page["tokens"][1]["answer"].items() >= {"lemma": "roi", "pos": "Nc", "register": "noble"}.items()
     doc = pipeline.read("a.xml")
     glued, horse = AnchoredText(doc.forms, doc.sentences).anchors([4, 7])
     changes = [Correction(glued, {}, boundary=Boundary(2, "token")), Correction(horse, {"echo": "-6"})]

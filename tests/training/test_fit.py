@@ -9,7 +9,8 @@ from presto import formats
 from presto.document import Document
 from presto.errors import PrestoError
 from presto.formats.gold import read_gold
-from presto.training import fit, splitting
+from presto.pipeline import Pipeline
+from presto.training import evaluate, fit, splitting
 from presto.training.fit import TrainSettings
 
 pytestmark = pytest.mark.usefixtures("short_training")
@@ -176,3 +177,13 @@ def test_gold_files_must_share_a_tagset(tmp_path, write_gold):
     golds = [read_gold(write_gold(tmp_path / f"{tags}.tsv", tags)) for tags in ("presto", "ud")]
     with pytest.raises(PrestoError, match=r"ud\.tsv has ud tags"):
         fit.train_to(tmp_path / "model", golds, TrainSettings())
+
+
+def test_modern_spellings_are_learnt_and_an_unknown_morphology_is_not_scored(tmp_path):
+    rows = "Le\tle\tDa\t?\t\nroy\troi\tNc\tNOMB.=s|GENRE=m\trey\ndort\tdormir\tVvc\t?\t\n.\t.\tFs\t_\t\n\n"
+    (tmp_path / "gold.tsv").write_text("form\tlemma\tpos\tmorph\tnorm\n" + rows * 20, "utf-8")
+    gold = read_gold(tmp_path / "gold.tsv")
+    tagged = Pipeline(fit.train([gold], "default")).tag(gold.untagged())
+    assert [row.norm for row in tagged][:3] == ["Le", "rey", "dort"]
+    assert "PERS.=3" in tagged[2].morph
+    assert evaluate.score([gold], [tagged])["morph_right"][:4].fillna(-1).tolist() == [-1, 1, -1, 1]

@@ -1,7 +1,6 @@
 import pytest
 
 from presto.web.app import create_app, listen
-from presto.web.language import LANGUAGES, labels
 from presto.web.site import Site
 
 
@@ -51,10 +50,6 @@ def test_language_follows_the_browser_then_the_choice(client):
     assert '<html lang="fr">' in client.get("/review/", headers=french).text
     client.get("/review/?lang=en")
     assert '<html lang="en">' in client.get("/review/", headers=french).text
-
-
-def test_every_label_is_in_both_languages():
-    assert all(text for language in LANGUAGES for text in labels(language).values())
 
 
 def test_nothing_is_read_or_changed_without_the_secret(client):

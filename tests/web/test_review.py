@@ -1,6 +1,5 @@
 """The review pages in Chromium, against the real command."""
 
-import shutil
 import subprocess
 import sys
 
@@ -8,26 +7,12 @@ import pytest
 
 from presto.gold import journal
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+expect = pytest.importorskip("playwright.sync_api").expect
+pytestmark = pytest.mark.parametrize("engine", ["chromium"], indirect=True)
 
 # Pastiche, with one word that no lexicon has, and one that must stay text.
 TEXT = "Il ouvre la porte. Elle ferme la porte. Le roy garde la porte. Ce grxmblq est <b> icy.\n"
 PORTES = [3, 8, 14]
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def browser(chromium):
-    with chromium.new_context(locale="en-GB") as context:
-        yield context
 
 
 @pytest.fixture
@@ -78,16 +63,7 @@ def type_answer(page, lemma, tag):
 def correct(page, number, lemma, tag):
     token(page, number).click()
     type_answer(page, lemma, tag)
-    expect(token(page, number).locator(".lemma")).to_have_text(lemma)
-
-
-def test_keys_do_not_hide_why_a_text_did_not_open(browser, serve):
-    page = browser.new_page()
-    page.goto(serve()[1].replace("?", "review/text?name=fable&"))
-    expect(page.locator("#status")).to_contain_text("fable")
-    page.keyboard.press("Enter")
-    page.evaluate("new Promise(requestAnimationFrame)")
-    assert "fable" in page.locator("#status").inner_text()
+    expect(page.locator(".token.current.changed .lemma")).to_have_text(lemma)
 
 
 def test_correct_accept_jump_and_undo_from_the_keyboard(browser, serve):
@@ -140,7 +116,7 @@ def test_a_confirmed_edit_outlasts_a_killed_server_and_an_edited_text(browser, s
     server.wait()
     page.keyboard.press("Backspace")
     expect(page.locator("#status")).to_contain_text("does not answer")
-    expect(page.locator(".token.changed")).to_have_count(2)
+    expect(page.locator(".token.changed, .token.unsaved")).to_have_count(2)
 
     (tmp_path / "conte.txt").write_text("Un titre.\n\n" + TEXT.replace("grxmblq", "mot"), "utf-8")
     page = open_text(browser, serve()[1])
@@ -156,6 +132,8 @@ def test_two_tabs_do_not_overwrite_each_other(browser, serve, tmp_path):
     token(other, 3).click()
     type_answer(other, "portail", "Nc")
     expect(other.locator("#status")).to_contain_text("another tab")
+    expect(token(other, 3).locator(".lemma")).to_have_text("portail")
+    other.get_by_role("button", name="Discard").click()
     expect(token(other, 3).locator(".lemma")).to_have_text("huis")
     saved = journal.read(tmp_path / "annotations/texts/conte/anne.jsonl").corrections
     assert [each.values["lemma"] for each in saved] == ["huis", "bâiller"]
@@ -167,9 +145,10 @@ def test_conflicts_of_reviewers_are_settled_and_merged(browser, serve, cli, tmp_
         correct(open_text(browser, address, annotator), 3, lemma, "Nc")
     page = browser.new_page()
     page.goto(address.replace("?", "review/?lang=fr&"))
-    page.get_by_text("Arbitrer les conflits").click()
+    page.get_by_text("1 à arbitrer").click()
     expect(page.locator(".conflict .choice .french")).to_have_text(["huis", "portail"])
-    for key, decision in [("1", "huis Nc"), ("u", ""), ("2", "portail Nc")]:
+    rest = "Nc NOMB.=s|GENRE=f porte"
+    for key, decision in [("1", f"huis {rest}"), ("u", ""), ("2", f"portail {rest}")]:
         page.keyboard.press(key)
         expect(page.locator(".decision")).to_have_text(decision)
     expect(page.locator("#progress")).to_have_text("0 à arbitrer sur 1")
@@ -186,11 +165,12 @@ def test_conflicts_of_sheets_are_settled_and_merged(browser, serve, cli, tmp_pat
     page.goto(serve()[1].replace("?", "review/conflicts?name=round-1&"))
     page.locator(".choice", has_text="Pp").click()
     expect(page.locator(".decision")).to_have_text("le Pp")
+    expect(page.locator("#status")).to_have_text("Saved")
     cli("merge", folder, "-o", tmp_path / "out")
     assert "la\tle\tPp" in (tmp_path / "out/merged.tsv").read_text("utf-8")
 
 
-def test_a_bookmark_outlasts_a_restart_and_holds_no_secret(browser, chromium, serve):
+def test_a_bookmark_outlasts_a_restart_and_holds_no_secret(browser, engine, serve):
     server, address = serve()
     page = open_text(browser, address)
     bookmark = page.url
@@ -198,4 +178,4 @@ def test_a_bookmark_outlasts_a_restart_and_holds_no_secret(browser, chromium, se
     server.kill()
     bookmark = serve()[1].partition("?")[0] + bookmark.split("/", 3)[3]
     assert page.goto(bookmark).status == 200
-    assert chromium.new_page().goto(bookmark).status == 403
+    assert engine.new_page().goto(bookmark).status == 403

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from presto.errors import InputError
-from presto.files import TOO_MANY_ACCENTS, piled_accents, read_bytes
+from presto.files import piled_accents, read_bytes, too_many_accents
+from presto.translation import gettext
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 _ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
@@ -50,14 +51,14 @@ class _StandIn(etree.Resolver):
 def _cause(error: etree.XMLSyntaxError) -> str:
     message = re.sub(r",? line \d+, column \d+.*", "", error.msg, flags=re.S).strip()
     if error.filename == "outside":
-        return "includes an external entity, which presto never opens; merge it into the file"
+        return gettext("includes an external entity, which presto never opens; merge it into the file")
     if "amplification" in message or "entity nesting" in message.lower():
-        return "its entities expand past the limit: five times the size of the file, or 1 MB if that is more"
+        return gettext("its entities expand past the limit: five times the size of the file, or 1 MB if that is more")
     if "depth" in message:
-        return "elements are nested deeper than the limit of 2,048"
+        return gettext("elements are nested deeper than the limit of 2,048")
     if re.match("Entity .* not defined", message):
-        return f"{message}; presto opens no DTD, so declare the entity in the file itself"
-    return f"not well-formed XML: {message}"
+        return gettext("%(message)s; presto opens no DTD, so declare the entity in the file itself", message=message)
+    return gettext("not well-formed XML: %(message)s", message=message)
 
 
 def _content(path: Path) -> tuple[bytes, str | None]:
@@ -70,13 +71,13 @@ def _content(path: Path) -> tuple[bytes, str | None]:
         # Windows writes ’ and œ where Latin-1 has control characters, whatever the file declares.
         return data.decode("utf-16" if wide else "cp1252").encode(), "UTF-8"
     except UnicodeDecodeError as error:
-        cause = f"is not in {'UTF-16' if wide else 'the encoding that it declares'} throughout; save it as UTF-8"
+        cause = gettext("is not in %(wide)s throughout; save it as UTF-8", wide="UTF-16" if wide else "Latin-1")
         raise InputError(path, cause, data.count(b"\n", 0, error.start) + 1) from None
 
 
 def _parse(path: Path, data: bytes, encoding: str | None) -> Any:
     if not data.strip():
-        raise InputError(path, "the file is empty", 1)
+        raise InputError(path, gettext("the file is empty"), 1)
     parser = etree.XMLParser(
         encoding=encoding, load_dtd=True, resolve_entities=True, no_network=True, huge_tree=True, collect_ids=False
     )
@@ -87,7 +88,9 @@ def _parse(path: Path, data: bytes, encoding: str | None) -> Any:
         raise InputError(path, _cause(error), error.lineno or 1) from None
     name = etree.QName(root)
     if name.localname not in _ROOTS:
-        cause = f"not TEI: the root element is <{name.localname}>, not <TEI> or <teiCorpus>"
+        cause = gettext(
+            "not TEI: the root element is <%(localname)s>, not <TEI> or <teiCorpus>", localname=name.localname
+        )
         raise InputError(path, cause, root.sourceline)
     return root.getroottree()
 
@@ -106,7 +109,9 @@ def load(path: Path) -> tuple[Any, Source]:
     try:
         found = _PROLOG.match(data.decode(encoding or tree.docinfo.encoding, "replace"))
     except LookupError:
-        raise InputError(path, f"the encoding {tree.docinfo.encoding} is not read; save as UTF-8", 1) from None
+        raise InputError(
+            path, gettext("the encoding %(encoding)s is not read; save as UTF-8", encoding=tree.docinfo.encoding), 1
+        ) from None
     assert found
     standalone = re.search(r"\sstandalone\s*=\s*.(yes|no).", found[1] or "")
     declaration = f'<?xml version="1.0" encoding="UTF-8"{standalone[0] if standalone else ""}?>'
@@ -116,5 +121,5 @@ def load(path: Path) -> tuple[Any, Source]:
     prefixes = tuple(dict.fromkeys(f"{prefix}:" if prefix else "" for prefix in own))
     xml = etree.tostring(root, encoding="unicode")
     if (pile := piled_accents(xml)) is not None:
-        raise InputError(path, TOO_MANY_ACCENTS, root.sourceline + xml.count("\n", 0, pile))
+        raise InputError(path, too_many_accents(), root.sourceline + xml.count("\n", 0, pile))
     return root, Source(prolog, xml, epilog + "\n", prefixes)

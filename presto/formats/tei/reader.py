@@ -9,7 +9,7 @@ import numpy as np
 
 from presto import tagset
 from presto.analyses import Analyses
-from presto.boundaries import Boundaries, numbering, places, size
+from presto.boundaries import Boundaries, new_numbers, numbering, places, size
 from presto.columns import Array, Column
 from presto.document import CORRECTED, GLUED, Document, Level
 from presto.formats.metadata import describe
@@ -62,7 +62,11 @@ def _to_tag_again(reader: TokenReader, tagged: Tagged) -> Document:
     document = found.document
     own_ids = {token: own for token, own in document.own_ids.items() if not own.startswith(ID_PREFIX)}
     placement = replace(document.source, unchecked=earlier.source.unchecked)
-    return replace(document, own_ids=own_ids, numbering=numbers, source=placement)
+    given = dict(document.given)
+    if tagged.edited.any() and size(earlier.forms) == size(document.forms):
+        for token in given.keys() & new_numbers(earlier.forms, document.forms)[tokens[tagged.edited[own]]].tolist():
+            given[token] = tuple(said._replace(by_hand=True) for said in given[token])
+    return replace(document, own_ids=own_ids, numbering=numbers, source=placement, given=given)
 
 
 def _numbering(reader: TokenReader, tagged: Tagged, document: Document) -> Numbering:

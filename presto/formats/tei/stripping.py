@@ -44,7 +44,8 @@ class Tagged:
         self.checks = stored.of(elements)
         self.has_checks = bool(stored.lists)
         now = checks.of_rows(kind.values() for kind in elements.kinds)[elements.codes]
-        elements.mark_corrected((self.checks >= 0) & (self.checks & 0xFFFF != now))
+        self.edited = (self.checks >= 0) & (self.checks & 0xFFFF != now)  # for each element, whether by hand
+        elements.mark_corrected(self.edited)
 
     def worked_on(self) -> Array:
         """For each element, whether it is corrected, has someone's boundary, or is ours and has gained an attribute."""

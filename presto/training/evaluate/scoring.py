@@ -95,7 +95,7 @@ def score(golds: Sequence[Document], tagged: Sequence[Document], periods: Period
             expected, found = _strings(gold.column(name), spell), _strings(doc.column(name), spell)
             given = expected != ""
             if name == "morph":
-                given = given.any() & (values["gold_pos"] != "")
+                given = given.any() & (values["gold_pos"] != "") & (expected != tagset.UNKNOWN)
             values |= {f"gold_{name}": expected, name: found}
             values[f"{name}_right"] = np.where(given, expected == found, np.nan)
         values["both_right"] = values["pos_right"] * values["lemma_right"]

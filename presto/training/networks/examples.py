@@ -130,7 +130,7 @@ class Stream:
             return [float(each in parts) if says(each, morph) else -1.0 for each in inventory.features]
 
         def features(row: Analysis) -> list[float]:
-            return of(row.morph) if row.pos else [-1.0] * len(inventory.features)
+            return of(row.morph) if row.pos and row.morph != tagset.UNKNOWN else [-1.0] * len(inventory.features)
 
         table = np.array([*map(features, self.analyses), features(Analysis("", "", ""))], np.float16)
         if (table > 0).any():

@@ -1,9 +1,13 @@
 // What every page's script needs. Users' text only ever enters the page as text nodes.
 
-const labels = JSON.parse(document.getElementById("labels").textContent);
+const translations = JSON.parse(document.getElementById("translations").textContent);
 
-export function t(key, values = {}) {
-  return labels[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+export const byId = (id) => document.getElementById(id);
+export const formatted = (count) => count.toLocaleString(document.documentElement.lang);
+export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+export function gettext(message, values = {}) {
+  return (translations[message] ?? message).replace(/%\((\w+)\)s/g, (_, name) => values[name]);
 }
 
 export function element(name, properties = {}, ...children) {
@@ -13,15 +17,27 @@ export function element(name, properties = {}, ...children) {
 }
 
 // GET, or POST when there is a body. A refusal is thrown as an Error with the server's message and `status`.
-export async function call(url, body) {
+export async function call(action, values = {}, body = undefined) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const given = Object.entries(values).filter(([, value]) => value != null);
   let response, answer;
   try {
-    response = await fetch(url, body === undefined ? {} : post);
+    // The page's own language, whatever another tab has chosen since.
+    const query = new URLSearchParams([...given, ["lang", document.documentElement.lang]]);
+    response = await fetch(`api/${action}?${query}`, body === undefined ? {} : post);
     answer = await response.json();
   } catch {
-    throw new Error(t("error.offline"));
+    throw new Error(gettext("The server does not answer. Start presto serve again."));
   }
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
+}
+
+// The page may have changed its own address since it was made.
+for (const link of document.querySelectorAll(".top a[lang]")) {
+  link.addEventListener("click", () => {
+    const address = new URL(location);
+    address.searchParams.set("lang", link.lang);
+    link.href = address;
+  });
 }

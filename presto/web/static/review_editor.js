@@ -1,117 +1,87 @@
-// What correcting and adjudicating share: the keyboard, saving, and undo.
+// What correcting and adjudicating share: the keyboard, and the order in which a person's actions take effect.
 
-import { call, element, t } from "./base.js";
+import { byId, element, gettext } from "./base.js";
+import { discardTyped, form, isTyping, takeTyped, withFollowed } from "./review_fields.js";
+import { morphName, tagName } from "./review_names.js";
+import { draftOf, forget, inTurn, isBusy, redo, save, saveAgain, say, showState, startSaving, undo } from "./review_saving.js";
 
-export const byId = (id) => document.getElementById(id);
-const { name, annotator } = byId("review").dataset;
-const typed = byId("typed");
-
-// An answer is an object with a value for each field that the page asks for. No answer is null.
-const inputs = [...typed.querySelectorAll("input")];
-export const valuesOf = (answer) => inputs.map((input) => answer?.[input.name] ?? "");
-export const same = (one, other) => valuesOf(one).join("\t") === valuesOf(other).join("\t");
-export const inWords = (answer) => valuesOf(answer).join(" ").trim();
-
-export function api(action, values = {}, body = undefined) {
-  const given = Object.entries({ name, annotator, ...values }).filter(([, value]) => value != null);
-  return call(`api/${action}?${new URLSearchParams(given)}`, body);
-}
-
-export function say(message, failed = false) {
-  Object.assign(byId("status"), { textContent: message, className: failed ? "error" : "" });
-}
-
-export function choice(answer, number, chosen, action) {
-  const button = element(
-    "button",
-    { className: "choice", onclick: () => enqueue(action) },
-    element("kbd", {}, number <= 9 ? number : "·"),
-    ...valuesOf(answer).map((value, place) => element("span", { className: place ? "pos" : "french" }, value || "?")),
-  );
-  button.ariaPressed = chosen;
-  return button;
-}
-
-export function showSelection(form, answer, at) {
-  byId("form").textContent = form;
-  for (const input of inputs) {
-    const typing = input === inputs[0] && document.activeElement === input;
-    if (typing && input.value !== input.defaultValue) continue;
-    input.value = input.defaultValue = answer[input.name] ?? "";
-    if (typing) input.select();
-  }
-  clearTimeout(showSelection.timer); // browsers limit how often the address may change
-  showSelection.timer = setTimeout(() => {
-    const address = new URL(location);
-    address.searchParams.set("at", at);
-    history.replaceState(null, "", address);
-  }, 150);
-}
-
-export function showLists(tags, unapplied) {
-  byId("tags").replaceChildren(...tags.map((value) => element("option", { value })));
-  const box = byId("unapplied");
-  box.hidden = !unapplied.length;
-  box.firstChild.textContent = t("review.unapplied", { count: unapplied.length });
-  box.lastChild.replaceChildren(...unapplied.map((parts) => element("li", {}, ...parts)));
-}
-
-// Actions run one after the other, so keys typed ahead of the server keep their order. After a failure
-// they are dropped: they were meant for a token that the cursor has not reached.
+let view, address;
 let queue = Promise.resolve();
 let failures = 0;
-let unopened = false; // the text could not be loaded, and no key may hide the cause
-let view;
+let isOpen = false;
 
-export function enqueue(action) {
-  const before = failures;
-  queue = queue.then(async () => {
-    try {
-      if (failures === before && !unopened) await action();
-    } catch (error) {
-      if (error.status === 409) await view.reload().catch(() => {});
-      failures++;
-      say(error.message, true);
-    }
+// What a token shows: its draft, or else what is saved, over what the page proposes.
+export function shown(token, proposed) {
+  const draft = draftOf(token);
+  return { ...proposed, ...(draft ? { ...draft.over, ...draft.now } : token.answer) };
+}
+
+export const draftState = (token) => (draftOf(token) ? (draftOf(token).failure ? "unsaved" : "saving") : "");
+export const draft = (token, now, over) => ({ place: token.span, form: token.form, was: token.answer, now, over });
+
+function edit(input) {
+  input.focus();
+  input.select();
+}
+
+function saveTyped(typed) {
+  const token = view.token();
+  if (!token) return;
+  const former = draftOf(token);
+  const said = withFollowed(typed);
+  const [now, over] = former?.over ? [{ ...former.now, ...said }, former.over] : [said, view.shown(token)];
+  save([draft(token, now, over)]).then((isSaved) => {
+    const isWaiting = view.token() === token && document.activeElement === document.body && !isTyping();
+    if (!isSaved && isWaiting && typed.pos && draftOf(token)?.failure.includes(typed.pos)) edit(form.elements.pos);
   });
 }
 
-// Each tab has its own history, which outlasts a reload.
-const historyKey = JSON.stringify([location.pathname, name, annotator]);
-const steps = JSON.parse(sessionStorage.getItem(historyKey)) ?? { done: [], undone: [] };
-
-function keepSteps() {
-  steps.done = steps.done.slice(-100);
-  sessionStorage.setItem(historyKey, JSON.stringify(steps));
+// Actions run one after the other, so keys typed ahead of the server keep their order. After a failure they are
+// dropped, being meant for a token that the cursor has not reached. What was typed is saved first, and always.
+export function enqueue(action = () => {}) {
+  const [typed, before] = [takeTyped(), failures];
+  queue = queue.then(async () => {
+    try {
+      if (typed && isOpen) saveTyped(typed);
+      if (failures === before && isOpen) await action();
+    } catch (error) {
+      failures++;
+      showState();
+      say(error.message, "error");
+    }
+  });
+  return queue;
 }
 
-// An edit is [token, the answer shown, the new answer]. The page changes only once it is on the disk.
-export async function save(edits) {
-  edits = edits.filter(([, was, now]) => !same(was, now));
-  if (!edits.length) return;
-  const step = { version: view.version(), at: view.at(), edits };
-  view.saved(edits, await api(view.action, {}, step));
-  say(edits.length > 1 ? t("review.like_saved", { count: edits.length }) : t("review.saved"));
-  steps.done.push(step);
-  steps.undone = [];
-  keepSteps();
+export function choice(answer, number, chosen, action) {
+  const [tag, morph] = [answer.pos ?? "", answer.morph ?? "_"];
+  const names = [tag && tagName(tag), morph !== "_" && morphName(morph), answer.norm && `→ ${answer.norm}`];
+  return element(
+    "button",
+    { className: "choice", ariaPressed: chosen, onclick: () => enqueue(action) },
+    element("kbd", {}, number <= 9 ? number : "·"),
+    element("span", { className: "french" }, answer.words ?? answer.lemma ?? "?"),
+    element("span", { className: "pos" }, tag),
+    element("small", { className: "muted" }, names.filter(Boolean).join(" · ")),
+  );
 }
 
-async function reverse(from, to, message) {
-  if (!from.length) return say(t("review.nothing_to_undo"));
-  const step = { ...from.at(-1), edits: from.at(-1).edits.map(([token, was, now]) => [token, now, was]) };
-  try {
-    view.saved(step.edits, await api(view.action, {}, step));
-    to.push(step);
-    from.pop();
-  } catch (error) {
-    if (error.status === 409) from.pop();
-    throw error;
-  } finally {
-    keepSteps();
-  }
-  await view.select(step.at);
-  say(message);
+// Browsers limit how often the address may change.
+export function showAddress(at) {
+  address = new URL(location);
+  address.searchParams.set("at", at);
+  clearTimeout(showAddress.timer);
+  showAddress.timer = setTimeout(() => history.replaceState(null, "", address), 150);
+}
+
+export function showUnapplied(unapplied, dismiss) {
+  const rows = unapplied.map(({ anchor, context, answer, cause }) => {
+    const button = dismiss ? [element("button", { onclick: () => enqueue(() => dismiss(anchor)) }, gettext("Dismiss"))] : [];
+    return element("li", {}, `${context} → ${answer} (${cause}) `, ...button);
+  });
+  const box = Object.assign(byId("unapplied"), { hidden: !rows.length });
+  box.firstChild.textContent = gettext("Corrections that no longer fit the text: %(count)s", { count: rows.length });
+  box.lastChild.replaceChildren(...rows);
 }
 
 function keyOf(event) {
@@ -122,55 +92,71 @@ function keyOf(event) {
   return digit ? digit[1] : event.key.length === 1 ? event.key.toLowerCase() : event.key;
 }
 
-// An item of the input's list is recognised in any letter case.
-function typedInto(input) {
-  const text = input.value.normalize().trim().replace(/\s+/g, " ");
-  return [...(input.list?.options ?? [])].find(({ value }) => value.toLowerCase() === text.toLowerCase())?.value ?? text;
-}
-
-export function start(page) {
-  view = page;
-  const keys = {
-    ...page.keys,
-    u: () => reverse(steps.done, steps.undone, t("review.undone")),
-    r: () => reverse(steps.undone, steps.done, t("review.saved")),
-    e: () => inputs[0].select(),
-    Backspace: () => page.answer(null),
-    Delete: () => page.answer(null),
-  };
-  for (let number = 1; number <= 9; number++) keys[number] = () => page.choose(number - 1);
-
+function listenToKeys(keys) {
+  const fields = { e: form.elements.lemma, t: form.elements.pos, m: form.elements.morph, o: form.elements.norm };
+  const press = (key) => enqueue(() => (view.intercept?.(key) ?? keys[key])());
   document.addEventListener("keydown", (event) => {
     if (document.querySelector("dialog[open]")) return;
+    if (event.key === "Escape" && isTyping()) return void (discardTyped(), event.target.blur(), showState());
     if (event.target.matches("input")) return void (event.key === "Escape" && event.target.blur());
     if (event.key === "Enter" && event.target.matches("a, button, summary")) return;
-    const action = keys[keyOf(event)];
-    if (!action) return;
+    const key = keyOf(event);
+    if (!(key in keys || key in fields)) return;
     event.preventDefault();
-    // The letters that follow E are a lemma. They must not run as commands while a save is under way.
-    if (action === keys.e) action();
-    else enqueue(action);
+    // The letters that follow are text. They must not run as commands while an earlier action is under way.
+    if (key in fields) edit(fields[key]);
+    else press(key);
   });
   byId("review").addEventListener("click", (event) => {
     const button = event.target.closest("button");
-    if (event.detail && !typed.contains(button)) button?.blur(); // so that Enter means accept again
-    if (button?.dataset.key) enqueue(keys[button.dataset.key]);
+    if (event.detail) button?.blur(); // so that Enter means accept again
+    if (button?.dataset.key) press(button.dataset.key);
   });
-  typed.addEventListener("submit", (event) => {
+}
+
+// A link waits for what is being saved. What could not be saved is still there when the page is opened again.
+function guardLeaving() {
+  let isLeaving = false;
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    const answer = Object.fromEntries(inputs.map((input) => [input.name, typedInto(input)]));
-    document.activeElement.blur();
-    enqueue(() =>
-      page.answer(answer).catch((error) => {
-        if (error.status === 400) typed.pos.select();
-        throw error;
-      }),
-    );
+    await enqueue();
+    await inTurn(() => {});
+    const target = new URL(link.href);
+    if (link.lang && address) target.searchParams.set("at", address.searchParams.get("at"));
+    setTimeout(() => ((isLeaving = true), location.assign(target)));
   });
-  enqueue(() =>
-    page.load(new URLSearchParams(location.search).get("at")).catch((error) => {
-      unopened = true;
-      throw error;
-    }),
+  addEventListener("beforeunload", (event) => {
+    if (isTyping() && isOpen) saveTyped(takeTyped());
+    if (isBusy() && !isLeaving) event.preventDefault();
+  });
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
+
+export async function start(page, names) {
+  view = page;
+  startSaving({ ...page, isTyping }, names);
+  const withdraw = () => {
+    const failed = view.token() && draftOf(view.token());
+    return failed?.failure ? forget([failed]) : page.withdraw();
+  };
+  const keys = { ...page.keys, u: undo, r: redo, a: () => void saveAgain(), Backspace: withdraw, Delete: withdraw, Escape() {} };
+  for (let number = 1; number <= 9; number++) keys[number] = () => page.choose(number - 1);
+  listenToKeys(keys);
+  guardLeaving();
+  form.addEventListener("input", () => showState());
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    document.activeElement.blur();
+    enqueue(isTyping() ? page.typed : page.accept);
+  });
+  queue = page.open(new URLSearchParams(location.search).get("at")).then(
+    () => ((isOpen = true), showState()),
+    (error) => {
+      byId("sheet").replaceChildren(element("p", { className: "error", role: "alert" }, error.message));
+      byId("review").querySelector("aside").hidden = true;
+    },
   );
+  await queue;
 }

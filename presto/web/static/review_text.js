@@ -1,161 +1,235 @@
-// One page of a text at a time; `at` is the selected token, counted from the start of the text.
+// One page of a text at a time; `at` is the selected token of the page. Places count the letters of the whole text.
 
-import { element, t } from "./base.js";
-import { api, byId, choice, enqueue, inWords, same, save, say, showLists, showSelection, start, valuesOf } from "./review_editor.js";
+import { byId, element, formatted, gettext } from "./base.js";
+import { choice, draft, draftState, enqueue, showAddress, shown, showUnapplied, start } from "./review_editor.js";
+import { inWords, same, showAnswer } from "./review_fields.js";
+import { chooseLike } from "./review_like.js";
+import { checkedName, givenName } from "./review_name.js";
+import { learnNames, morphName, tagName } from "./review_names.js";
+import { api, draftOf, formerAnswers, inTurn, save, saveBoundaries, say } from "./review_saving.js";
 
-let page, at, candidates;
-const tokenAt = (token) => page.tokens[token - page.start];
-const shown = (token) => ({ ...token.proposed, ...token.answer });
+let page, at, bySpan;
+let cutting = null; // while a token is being split: which of its gaps is lit
+const current = () => page.tokens[at];
+const candidates = ({ proposed, kind }) => [proposed, ...page.kinds[kind].candidates.map((one) => ({ ...proposed, ...one }))];
+const answerOf = (token) => shown(token, token.proposed);
 
 function paint(token) {
-  const state = token.answer ? (same(shown(token), token.proposed) ? "accepted" : "changed") : token.doubtful ? "doubtful" : "";
-  token.node.className = ["token", state, token.glued ? "glued" : "", token === tokenAt(at) ? "current" : ""].join(" ");
-  const [lemma, ...others] = valuesOf(shown(token));
-  [token.node.children[1].textContent, token.node.children[2].textContent] = [lemma, others.join(" ")];
+  const answer = answerOf(token);
+  const own = token.answer ? (same(answer, token.proposed) ? "accepted" : "changed") : token.doubtful ? "doubtful" : "";
+  const states = [draftState(token) || own, token.glued && "glued", token === current() && "current"];
+  token.node.className = ["token", ...states.filter(Boolean)].join(" ");
+  token.node.title = [tagName(answer.pos), answer.morph !== "_" && morphName(answer.morph), `→ ${answer.norm}`].filter(Boolean).join(" · ");
+  const morph = answer.morph.replace(/^_$|[^|=]*=/g, "").replaceAll("|", ".");
+  [answer.lemma, answer.pos, morph, answer.norm].forEach((text, place) => (token.node.children[place + 1].textContent = text));
 }
 
 function showProgress({ reviewed, doubtful }) {
-  const format = (count) => count.toLocaleString(document.documentElement.lang);
-  byId("progress").textContent = t("review.progress", { reviewed: format(reviewed), doubtful: format(doubtful) });
+  const counts = { reviewed: formatted(reviewed), doubtful: formatted(doubtful) };
+  byId("progress").textContent = gettext("%(reviewed)s reviewed · %(doubtful)s doubtful", counts);
 }
 
-function showUnapplied(unapplied) {
-  const rows = unapplied.map(({ place: [version, position], context, answer }) => {
-    const dismiss = async () => showUnapplied((await api("dismiss", { version, position }, {})).unapplied);
-    return [`${context} → ${answer} `, element("button", { onclick: () => enqueue(dismiss) }, t("review.dismiss"))];
-  });
-  showLists(page.tags, rows);
+async function dismiss([version, position]) {
+  showUnapplied((await inTurn(() => api("dismiss", { version, position }, {}))).unapplied, dismiss);
 }
 
-async function load(token) {
-  page = await api("tokens", { at: token });
-  at = page.at;
-  candidates = new Map(page.candidates);
+async function load(where) {
+  page = await api("tokens", where);
+  if (page.vocabulary) learnNames(page.vocabulary);
+  at = page.tokens.findIndex(({ span }) => span[0] === page.place);
+  bySpan = new Map(page.tokens.map((token) => [`${token.span}`, token]));
   const sentences = [];
   page.tokens.forEach((token, place) => {
     if (token.opens || !place) sentences.push(element("p", { className: "sentence", lang: "fr" }));
-    const parts = ["word", "lemma", "pos"].map((className) => element("span", { className }));
+    const parts = ["word", "lemma", "pos", "morph", "norm"].map((className) => element("span", { className }));
     parts[0].textContent = token.form;
-    const number = page.start + place;
-    token.node = element("span", { onclick: () => enqueue(() => select(number)) }, ...parts);
+    token.node = element("span", { onclick: () => enqueue(() => select(token.span[0])) }, ...parts);
     paint(token);
     sentences.at(-1).append(token.node);
   });
   byId("sheet").replaceChildren(...sentences);
-  Object.assign(byId("page"), { value: page.page, max: page.pages.length });
-  byId("pages").textContent = page.pages.length;
-  showUnapplied(page.unapplied);
+  Object.assign(byId("page"), { value: page.page, max: page.pages.length - 1 });
+  byId("pages").textContent = page.pages.length - 1;
+  showUnapplied(page.unapplied, dismiss);
   showProgress(page.progress);
-  await select(at);
+  await select(page.place);
 }
 
 // The tagger's analysis is always number 1, and a person's own comes last, so no number ever moves.
-function offered() {
-  const token = tokenAt(at);
-  const all = [token.proposed, ...candidates.get(token.form).map((one) => ({ ...token.proposed, ...one })), shown(token)];
+function offered(token) {
+  const all = [...candidates(token), { ...token.proposed, ...token.answer }];
   return all.filter((answer, place) => all.findIndex((other) => same(answer, other)) === place);
 }
 
-async function select(number) {
-  number = Math.max(0, Math.min(number, page.total - 1));
-  if (!tokenAt(number)) return load(number);
-  const former = tokenAt(at);
-  at = number;
-  const token = tokenAt(at);
-  [former, token].forEach(paint);
-  token.node.scrollIntoView({ block: "nearest" });
-  const sureness = token.confidence === null ? [] : [t("review.confidence", { percent: Math.round(100 * token.confidence) })];
-  byId("proposed").textContent = [t("review.proposed", { analysis: inWords(token.proposed) }), ...sureness].join(" · ");
-  const buttons = offered().map((one, place) => choice(one, place + 1, same(one, shown(token)), () => answer(one)));
-  byId("candidates").replaceChildren(...buttons);
-  showSelection(token.form, shown(token), at);
+// The places inside a token, each with the letter before it. An accent stays with its letter.
+function gaps({ form, span }) {
+  let place = span[0];
+  const letters = [...new Intl.Segmenter().segment(form.normalize())];
+  return letters.map(({ segment }) => ({ letter: segment, place: (place += [...segment].length) }));
 }
 
-async function answer(now) {
-  await save([[at, tokenAt(at).answer, now]]);
-  await select(at);
+function showHeadword() {
+  const parts = gaps(current()).flatMap(({ letter, place }, number) => {
+    const onclick = () => enqueue(() => divide(place, "token"));
+    const title = gettext("Split here");
+    const properties = { className: number === cutting ? "gap lit" : "gap", title, ariaLabel: title, tabIndex: -1, onclick };
+    const gap = element("button", properties);
+    gap.dataset.number = number < 9 ? number + 1 : "";
+    return [letter, gap];
+  });
+  byId("form").replaceChildren(...parts.slice(0, -1));
+  byId("form").classList.toggle("cutting", cutting !== null);
+}
+
+function showPanel() {
+  const token = current();
+  const percent = (token.confidence ?? 0).toLocaleString(document.documentElement.lang, { style: "percent" });
+  const sureness = token.confidence === null ? [] : [gettext("confidence %(percent)s", { percent })];
+  const tagger = gettext("Tagger: %(analysis)s", { analysis: inWords({ lemma: token.proposed.lemma, pos: token.proposed.pos }) });
+  byId("proposed").textContent = [tagger, ...sureness].join(" · ");
+  const buttons = offered(token).map((one, place) => choice(one, place + 1, same(one, answerOf(token)), () => give(one)));
+  byId("candidates").replaceChildren(...buttons);
+  byId("sentence-key").lastChild.textContent = token.opens ? gettext("Join sentences") : gettext("Start a sentence");
+  showAnswer(answerOf(token), candidates(token), page.kinds[token.kind].morphs.map((morph) => morph || "_"));
+}
+
+async function select(place) {
+  place = Math.max(0, Math.min(place, page.pages.at(-1) - 1));
+  const found = page.tokens.findIndex(({ span }) => span[0] <= place && place < span[1]);
+  if (found < 0) return inTurn(() => load({ place }));
+  const former = current();
+  [at, cutting] = [found, null];
+  [former, current()].forEach(paint);
+  current().node.scrollIntoView({ block: "nearest" });
+  showHeadword();
+  showPanel();
+  showAddress(current().at);
+}
+
+function give(now) {
+  if (draftOf(current()) || !same(now, current().answer)) save([draft(current(), now)]);
+}
+
+// A token that has a draft keeps it: accepting is saving that again, if it has failed.
+function accept(tokens) {
+  const drafts = tokens.flatMap((token) => {
+    const own = draftOf(token);
+    if (own) return own.failure ? [draft(token, own.now, own.over)] : [];
+    return token.answer ? [] : [draft(token, answerOf(token))];
+  });
+  save(drafts);
 }
 
 function sentenceAround(number) {
   let [first, end] = [number, number + 1];
-  while (tokenAt(first - 1) && !tokenAt(first).opens) first--;
-  while (tokenAt(end) && !tokenAt(end).opens) end++;
-  return [first, end];
+  while (first > 0 && !page.tokens[first].opens) first--;
+  while (page.tokens[end] && !page.tokens[end].opens) end++;
+  return page.tokens.slice(first, end);
 }
 
-async function accept(first, end) {
-  const numbers = Array.from({ length: end - first }, (_, place) => first + place);
-  await save(numbers.map((number) => [number, tokenAt(number).answer, shown(tokenAt(number))]));
-  await select(end);
+async function acceptAndGoOn(tokens) {
+  accept(tokens);
+  await select(tokens.at(-1).span[1]);
 }
 
 async function jump(values) {
-  const { token } = await api("doubtful", { at, ...values });
-  if (token === null) return say(t("review.no_doubt"));
-  say("");
-  await select(token);
+  const { place } = await inTurn(() => api("doubtful", values));
+  if (place === null) return say(gettext("No doubtful token is left."));
+  await select(place);
 }
 
-async function fixLike(after = -1) {
-  const now = shown(tokenAt(at));
-  const { total, tokens } = await api("like", { at, after });
-  if (!total) return say(t("review.no_like"));
-  const boxes = tokens.map(() => element("input", { type: "checkbox", checked: true }));
-  const rows = tokens.map(({ left, form, right }, place) => {
-    const words = [element("span", { className: "left" }, left), element("strong", {}, form), element("span", {}, right)];
-    return element("label", { className: "line french" }, boxes[place], ...words);
-  });
-  byId("like-rows").replaceChildren(...rows);
-  byId("like-title").textContent = t("review.like_title", { analysis: inWords(now) });
-  byId("like-count").textContent = t("review.like_count", { shown: tokens.length, total });
-  const tickAll = ({ target }) => boxes.forEach((box) => (box.checked = target.checked));
-  Object.assign(byId("like-all"), { checked: true, onchange: tickAll });
-  const dialog = Object.assign(byId("like"), { returnValue: "" });
-  dialog.showModal();
-  await new Promise((resolve) => (dialog.onclose = resolve));
-  if (dialog.returnValue !== "save") return;
-  const ticked = tokens.filter((_, place) => boxes[place].checked).map(({ token }) => [token, null, now]);
-  await save([[at, tokenAt(at).answer, now], ...ticked]);
-  if (total > tokens.length) await fixLike(tokens.at(-1).token);
+// The token itself is saved last, so that the text opens there again.
+async function fixLike() {
+  await inTurn(() => new Promise((resolve) => setTimeout(resolve)));
+  const token = current();
+  if (draftOf(token)) return;
+  const isMistake = (was) => formerAnswers(token.span).some(({ lemma, pos, morph }) => same(was, { ...was, lemma, pos, morph }));
+  for (let after = -1; after !== null; ) {
+    const { ticked, next } = (await chooseLike(token.span, answerOf(token), after, isMistake)) ?? {};
+    if (!ticked) return;
+    const others = ticked.map(({ span, form, was, now }) => ({ place: span, form, was, now }));
+    after = (await save([...others, draft(token, answerOf(token))])) ? next : null;
+  }
+}
+
+async function divide(place, now) {
+  if (place <= 0 || place >= page.pages.at(-1)) return;
+  await saveBoundaries([{ place, was: page.levels[place] ?? null, now }]);
+}
+
+function light(gap) {
+  const last = gaps(current()).length - 2;
+  cutting = gap === null || last < 0 ? null : Math.max(0, Math.min(gap, last));
+  showHeadword();
+}
+
+// While a token is being split, the arrows choose a gap, and Enter or its number takes it. Any other key ends that.
+function whileCutting(key) {
+  if (cutting === null) return;
+  if (key === "ArrowLeft" || key === "ArrowRight") return () => light(cutting + (key === "ArrowLeft" ? -1 : 1));
+  const gap = gaps(current()).slice(0, -1)[key === "Enter" ? cutting : key - 1];
+  light(null);
+  return () => gap && divide(gap.place, "token");
 }
 
 function showGloss(step) {
-  localStorage.gloss = byId("sheet").dataset.gloss = (Number(localStorage.gloss ?? 0) + step) % 3;
+  localStorage.gloss = byId("sheet").dataset.gloss = (Number(localStorage.gloss ?? 0) + step) % 4;
 }
 
-const turnTo = (number) => select(page.pages[Math.max(1, Math.min(number, page.pages.length)) - 1]);
+const turnTo = (number) => select(page.pages[Math.max(1, Math.min(number, page.pages.length - 1)) - 1]);
 byId("page").onchange = ({ target }) => {
   const number = Math.round(target.value) || 1;
   target.blur();
   enqueue(() => turnTo(number));
 };
 
+const { name, annotator: named } = byId("review").dataset;
+const annotator = await checkedName(givenName(named));
+byId("annotator").textContent = annotator;
+byId("annotator").onclick = () => enqueue(async () => (await checkedName(annotator, true)) !== annotator && location.reload());
+
 showGloss(0);
-start({
+const view = {
   action: "edit",
-  load,
-  select,
-  answer,
-  reload: () => load(at),
+  open: (at) => load({ at, vocabulary: 1 }),
+  reload: () => load({ place: current().span[0] }),
   version: () => page.version,
-  at: () => at,
-  choose: (place) => offered()[place] && answer(offered()[place]),
-  saved(edits, progress) {
-    for (const [number, , now] of edits) if (tokenAt(number)) paint(Object.assign(tokenAt(number), { answer: now }));
+  at: () => current().span[0],
+  token: current,
+  shown: answerOf,
+  saved: ({ place, was }) => (bySpan.has(`${place}`) ? bySpan.get(`${place}`).answer : was),
+  select,
+  accept: () => accept([current()]),
+  withdraw: () => give(null),
+  choose: (place) => offered(current())[place] && give(offered(current())[place]),
+  intercept: whileCutting,
+  repaint(edits) {
+    const tokens = edits.flatMap(({ place }) => bySpan.get(`${place}`) ?? []);
+    tokens.forEach(paint);
+    if (tokens.includes(current())) showPanel();
+  },
+  confirm(edits, progress) {
+    for (const { place, now } of edits) if (bySpan.has(`${place}`)) bySpan.get(`${place}`).answer = now;
+    view.repaint(edits);
     showProgress(progress);
   },
   keys: {
-    ArrowLeft: () => select(at - 1),
-    ArrowRight: () => select(at + 1),
-    ArrowUp: () => select(sentenceAround(at - 1)[0]),
-    ArrowDown: () => select(sentenceAround(at)[1]),
+    ArrowLeft: () => select(current().span[0] - 1),
+    ArrowRight: () => select(current().span[1]),
+    ArrowUp: () => select(at ? sentenceAround(at - 1)[0].span[0] : current().span[0] - 1),
+    ArrowDown: () => select(sentenceAround(at).at(-1).span[1]),
     PageUp: () => turnTo(page.page - 1),
-    PageDown: () => turnTo(page.page + 1),
-    Enter: () => accept(at, at + 1),
-    s: () => accept(...sentenceAround(at)),
-    n: () => jump({}),
-    p: () => jump({ back: 1 }),
-    l: () => fixLike(),
+    PageDown: () => select(page.tokens.at(-1).span[1]),
+    Enter: () => acceptAndGoOn([current()]),
+    s: () => acceptAndGoOn(sentenceAround(at)),
+    n: () => jump({ place: current().span[1] }),
+    p: () => jump({ place: current().span[0], back: 1 }),
+    l: fixLike,
+    x: () => light(0),
+    j: () => divide(current().span[1], "nothing"),
+    b: () => divide(current().span[0], current().opens ? "token" : "sentence"),
     g: () => showGloss(1),
   },
-});
+};
+await start(view, { name, annotator });
+api("prepare", { limits: 1 }).catch(() => {});

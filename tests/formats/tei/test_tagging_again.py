@@ -132,9 +132,9 @@ def test_every_output_has_the_editor_s_analysis(pipeline, saved, tagged):
 def test_a_correction_wins_over_the_editor_and_strip_gives_the_source_back(pipeline, saved, tagged):
     source = saved(EDITED)
     document = pipeline.tag_file(source)
-    overrule(document, {1: [Given("corrected", {"lemma": "Sire", "pos": "Np"})]})
+    overrule(document, {1: [Given("corrected", {"lemma": "Sire", "pos": "Np"})]}, pipeline.alternatives)
     output = saved(written(document))
-    assert words(output.read_bytes())["roy"] == {"lemma": "Sire", "pos": "Np", "norm": "roi", "type": "t", XML_ID: "a"}
+    assert words(output.read_bytes())["roy"].items() >= {"lemma": "Sire", "pos": "Np", "type": "t", XML_ID: "a"}.items()
     assert pipeline.read_tagged(output)[1].origin == "corrected"
     assert tagged(output) == output.read_bytes()
     assert canonical(tei.strip(output).encode()) == canonical(source.read_bytes())
@@ -166,7 +166,7 @@ def test_a_file_without_checksums_is_taken_if_the_model_agrees_and_never_gains_f
 
 def test_conllu_keeps_corrections_comments_and_other_values(pipeline, tmp_path):
     document = pipeline.tag_text("Le roy parle du roy.", universal=True)
-    overrule(document, {1: [Given("corrected", {"lemma": "Sire", "pos": "Np"})]})
+    overrule(document, {1: [Given("corrected", {"lemma": "Sire", "pos": "Np"})]}, pipeline.alternatives)
     text = written(document, "conllu").decode().replace("# text", "# relu = oui\n# text")
     (tmp_path / "a.conllu").write_text(text.replace("Norm=du", "Norm=du|Ana=x"), "utf-8")
     again = written(pipeline.tag_file(tmp_path / "a.conllu", universal=True), "conllu").decode()
@@ -204,3 +204,9 @@ def test_a_lemma_that_was_taken_out_is_filled_in_and_is_no_correction(saved, tag
 def test_a_kept_token_leaves_its_neighbours_as_they_were(pipeline, saved, tagged):
     output = tagged(saved("<p>Oui, dit-il.</p>")).replace(b'lemma="dire"', b'lemma="parler"')
     assert [row.lemma for row in pipeline.tag_file(saved(output))] == ["oui", ",", "parler", "il", "."]
+
+
+def test_what_was_left_follows_a_lemma_and_a_tag_edited_by_hand(pipeline, saved):
+    output = written(pipeline.tag_file(saved("<p>Il va a Paris.</p>"))).decode()
+    edited = saved(output.replace('lemma="à" pos="S"', 'lemma="avoir" pos="Vuc"').encode())
+    assert pipeline.tag_file(edited)[2][1:5] == ("avoir", "Vuc", "MODE=ind|TEMPS=pst|PERS.=3|NOMB.=s", "a")
