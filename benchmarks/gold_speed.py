@@ -91,9 +91,7 @@ def page(data, folder):
                     for _ in range(100):
                         times.append(tab.evaluate(PRESS, key))
                         tab.keyboard.press("ArrowRight")
-                    print(
-                        f"page: {edit} is saved and shown in {statistics.median(times):.0f} ms, at worst {max(times):.0f}"
-                    )
+                    print(f"page: {edit} shows, saved, in {statistics.median(times):.0f} ms, at worst {max(times):.0f}")
         finally:
             server.terminate()
 

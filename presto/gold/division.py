@@ -58,17 +58,16 @@ class Division:
         return origins, (old.take(origins) != starts) | (old.take(origins + 1) != ends)
 
     def forms_of(self, tokens: slice) -> Column:
-        (origins, is_new), old, text = self.origins(tokens), self.base.forms, self.base.letters.text
-        new = Column.of(text[slice(*self.span(token))] for token in np.flatnonzero(is_new) + (tokens.start or 0))
-        if not len(new):
-            return old.take(origins)
-        values, codes = Column.of([*old.values, *new.values]), old.codes.take(origins)
-        codes[is_new] = new.codes + len(old.values)
-        return values.take(codes)
+        (origins, is_new), text = self.origins(tokens), self.base.letters.text
+        old = self.base.forms.take(origins).compact()
+        new = (text[slice(*self.span(token))] for token in np.flatnonzero(is_new) + (tokens.start or 0))
+        values, codes = Column.of([*old.values, *new]), old.codes
+        codes[is_new] = np.arange(len(old.values), len(values))
+        return values.take(codes).compact()
 
     @cached_property
     def forms(self) -> Column:
-        return self.forms_of(slice(None))
+        return self.forms_of(slice(None)) if self.levels else self.base.forms
 
     def words(self, start: int, end: int) -> str:
         """Some tokens, as context."""

@@ -37,6 +37,7 @@ class Alternatives:
     def __init__(self, model: Model, analyser: Analyser, target: str) -> None:
         self._model, self._analyser, self.target = model, analyser, target
         self._lemmatiser, self._known = Lemmatiser(model, analyser), dict[str, list[_Option]]()
+        self._others: dict[Analysis, list[Analysis]] = {}
 
     def tags(self, category: str, lemma: str) -> list[str]:
         """Those that a CATTEX tag can have."""
@@ -52,6 +53,7 @@ class Alternatives:
         """Forms are cheaper by the thousand."""
         if len(self._known) > _MOST_FORMS:
             self._known.clear()
+            self._others.clear()
         if not (forms := list(set(map(_as_read, rows)).difference(self._known))):
             return
         for form, key, readings in zip(forms, self._analyser.fold(forms), self._analyser.readings(forms), strict=True):
@@ -70,8 +72,10 @@ class Alternatives:
 
     def of(self, row: Analysis) -> list[Analysis]:
         """One for each lemma and tag, the likeliest first."""
-        pairs = dict.fromkeys(each.row[1:3] for each in self._options(row))
-        return [self.completed(row, {"lemma": lemma, "pos": tag}) for lemma, tag in pairs]
+        if row not in self._others:
+            pairs = dict.fromkeys(each.row[1:3] for each in self._options(row))
+            self._others[row] = [self.completed(row, {"lemma": lemma, "pos": tag}) for lemma, tag in pairs]
+        return self._others[row]
 
     def morphs(self, row: Analysis) -> list[str]:
         return list(dict.fromkeys(each.row.morph for each in self._options(row)))

@@ -41,10 +41,8 @@ def _tag_stages(model: Model, types: KnownTypes, proposals: Proposals, scorer: S
         (partial(constraints.apply_tag_rules, model.tag_rules, scorer, proposals), model.tag_rules),
         (partial(constraints.tell_marks_from_words, types, proposals), model.network),
         (partial(constraints.tell_numerals, types, proposals), model.network),
-        (
-            partial(constraints.follow_lexicon, types, proposals),
-            model.network and model.network.inventory.tells_bare,
-        ),
+        (partial(constraints.follow_lexicon, types, proposals), model.network and types.tells_bare),
+        (partial(constraints.prefer_plain_readings, types, proposals), model.network and types.tells_bare),
         (partial(constraints.complete_latin, types, proposals), model.network),
         (partial(constraints.impose_marked_names, proposals), True),
         (partial(constraints.impose_patches, types, proposals), types.analyser.imposed_tags),

@@ -9,6 +9,7 @@ from presto import tagset
 from presto.columns import Column
 from presto.document import FOREIGN, NAMED
 from presto.lexicon.numerals import CARDINAL, ORDINAL
+from presto.resources import listed
 from presto.tagging import corrections
 from presto.tagging.draft import NO_PROPOSAL, Draft, Proposals
 from presto.tagging.scoring import Scorer
@@ -19,6 +20,10 @@ _IS_PUNCTUATION = np.array([pos.startswith("PON") for pos in tagset.CATTEX])
 _IS_VERB = np.array([pos.startswith("VER") for pos in tagset.CATTEX])
 # For each tag, those of which a known word must have one: see KnownTypes.tags.
 _NEEDED = np.where(_IS_VERB, TAG_BITS[_IS_VERB].sum(), TAG_BITS * np.equal(tagset.CATTEX, "NOMpro"))
+_IS_OPEN = np.isin(tagset.CATTEX, listed("open_classes"))
+_IS_CONTRACTION = np.array([pos.startswith("PRE.") for pos in tagset.CATTEX])
+_ADVERB, _NOUN = map(tagset.CATTEX.index, ("ADVgen", "NOMcom"))
+_SURE, _FAR = 0.9, 1.0  # a confidence, and a difference in cost
 _FOREIGN = "ETR"
 _KNOWN = -6.0  # a score: see lookup.Candidates
 _NUMERAL_TAGS = {CARDINAL: ("ADJcar", "DETcar", "PROcar", "ADJord", "PROord"), ORDINAL: ("ADJord", "PROord")}
@@ -66,6 +71,27 @@ def follow_lexicon(types: KnownTypes, proposals: Proposals, draft: Draft) -> Non
         if _IS_VERB[categories[token]] or types.forms[number].islower():
             _, tag = types.analyser.lexicon.lemma_and_tag(types.entries(number)[0])
             draft.proposals[token] = proposals.of_category[tag]
+
+
+def prefer_plain_readings(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:
+    """Where the network hesitates, an adverb or a contraction is not taken for a misspelling of another word.
+
+    So guere is guère before guerre, and desdites is no participle. An adverb can be a verb's usual spelling, as peu is.
+    """
+    assert draft.confidence is not None
+    categories, analyser = proposals.categories.take(draft.proposals), types.analyser
+    tokens = ((draft.confidence < _SURE) & _IS_OPEN.take(categories)).nonzero()[0]
+    own, chosen = draft.types.take(tokens), categories.take(tokens)
+    firsts = types.starts.take(own) * (types.best_score.take(own) > _KNOWN)
+    best = analyser.tag.take(analyser.lexicon.inflection.take(types.entry.take(firsts)))
+    as_noun = (best == _ADVERB) & (chosen == _NOUN) & (types.tags.take(own) & TAG_BITS[_NOUN] > 0)
+    for at in ((firsts > 0) & (_IS_CONTRACTION.take(best) | as_noun)).nonzero()[0].tolist():
+        entries, costs = types.entries(own[at]), types.cost.array[firsts[at] :]
+        is_chosen = analyser.tag.take(analyser.lexicon.inflection.take(entries)) == chosen[at]
+        if (costs[: len(entries)][is_chosen] >= costs[0] + _FAR).all():
+            draft.proposals[tokens[at]] = proposals.of_category[tagset.CATTEX[best[at]]]
+            if draft.ud_labels is not None:
+                draft.ud_labels[tokens[at]] = NO_PROPOSAL
 
 
 def complete_latin(types: KnownTypes, proposals: Proposals, draft: Draft) -> None:

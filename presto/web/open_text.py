@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from presto.pipeline import Pipeline
 
 PAGE_TOKENS = 350
-_AROUND = 40  # tokens that are read on each side of a page, for the sake of its new ones
+_AROUND = 40  # tokens that are read on each side of the new ones
 
 
 class Shown(NamedTuple):
@@ -100,10 +100,11 @@ class OpenText:
         origins, is_new = division.origins(slice(start, end))
         if not is_new.any():
             return self.own(origins)
-        first = max(start - _AROUND, 0)
-        piece = self._piece(division, first, min(end + _AROUND, len(division)))
+        tokens = is_new.nonzero()[0] + start
+        first = max(int(tokens[0]) - _AROUND, 0)
+        piece = self._piece(division, first, min(int(tokens[-1]) + _AROUND, len(division)))
         self.tag(piece)
-        old, new = iter(self.own(origins[~is_new])), iter(_shown(piece, is_new.nonzero()[0] + start - first))
+        old, new = iter(self.own(origins[~is_new])), iter(_shown(piece, tokens - first))
         return [next(new if each else old) for each in is_new.tolist()]
 
     def _piece(self, division: Division, start: int, end: int) -> Document:
@@ -114,7 +115,7 @@ class OpenText:
         flags = self.doc.flags.take(origins) & ~np.uint8(GLUED) | is_glued * GLUED | is_new * DIVIDED
         sentences = np.unique(division.sentences.clip(start, end)) - start
         text = replace(self.doc.take(origins[:1]).texts[0], start=0)
-        forms = division.forms_of(slice(start, end)).compact()
+        forms = division.forms_of(slice(start, end))
         return Document(self.doc.path, forms, sentences, flags.astype(np.uint8), [text])
 
     def opened(self, annotator: str) -> OpenJournal:

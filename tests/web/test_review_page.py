@@ -195,7 +195,7 @@ def test_tokens_and_sentences_are_split_and_joined_and_each_step_has_its_button(
 
 def test_no_candidate_is_cut_off(opened):
     Path("texts/que.txt").write_text("Que dit-il ?")
-    page = opened(name="que")
+    page = opened(name="que", lang="fr")
     assert page.locator("#candidates .choice").count() >= 5
     assert page.evaluate("candidates.scrollHeight <= candidates.clientHeight")
     expect(page.locator("#candidates .choice").nth(4)).to_be_in_viewport(ratio=1)

@@ -16,6 +16,14 @@ export function element(name, properties = {}, ...children) {
   return made;
 }
 
+// Unlike replaceChildren, it leaves in place those that are there already.
+export function setChildren(parent, children) {
+  const kept = new Set(children);
+  for (const child of [...parent.childNodes]) if (!kept.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of children) child === next ? (next = next.nextSibling) : parent.insertBefore(child, next);
+}
+
 // GET, or POST when there is a body. A refusal is thrown as an Error with the server's message and `status`.
 export async function call(action, values = {}, body = undefined) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };

@@ -55,7 +55,7 @@ export function enqueue(action = () => {}) {
 
 export function choice(answer, number, chosen, action) {
   const [tag, morph] = [answer.pos ?? "", answer.morph ?? "_"];
-  const names = [tag && tagName(tag), morph !== "_" && morphName(morph), answer.norm && `→ ${answer.norm}`];
+  const names = [tag && tagName(tag), morph !== "_" && morphName(morph), answer.norm !== answer.lemma && answer.norm && `→ ${answer.norm}`];
   return element(
     "button",
     { className: "choice", ariaPressed: chosen, onclick: () => enqueue(action) },

@@ -1,6 +1,6 @@
 // The list of texts and rounds. It asks the server again and again, since files come and go and are slow to read.
 
-import { byId, call, element, folded, formatted, gettext } from "./base.js";
+import { byId, call, element, folded, formatted, gettext, setChildren } from "./base.js";
 import { givenName, keepName } from "./review_name.js";
 
 const PAUSE = 3000; // milliseconds
@@ -47,9 +47,7 @@ function show(id, items, make) {
     const key = JSON.stringify([id, { ...item, pending: undefined }]);
     return rows.get(key) ?? rows.set(key, make(item)).get(key);
   });
-  const [body, kept] = [byId(id).querySelector("tbody"), new Set(wanted)];
-  for (const row of [...body.children]) if (!kept.has(row)) row.remove();
-  wanted.reduce((next, row) => (row === next ? next.nextSibling : (body.insertBefore(row, next), next)), body.firstChild);
+  setChildren(byId(id).querySelector("tbody"), wanted);
   byId(id).hidden = !items.length;
 }
 

@@ -1,6 +1,6 @@
 // One page of a text at a time; `at` is the selected token of the page. Places count the letters of the whole text.
 
-import { byId, element, formatted, gettext } from "./base.js";
+import { byId, element, formatted, gettext, setChildren } from "./base.js";
 import { choice, draft, draftState, enqueue, showAddress, shown, showUnapplied, start } from "./review_editor.js";
 import { inWords, same, showAnswer } from "./review_fields.js";
 import { chooseLike } from "./review_like.js";
@@ -18,7 +18,9 @@ function paint(token) {
   const answer = answerOf(token);
   const own = token.answer ? (same(answer, token.proposed) ? "accepted" : "changed") : token.doubtful ? "doubtful" : "";
   const states = [draftState(token) || own, token.glued && "glued", token === current() && "current"];
-  token.node.className = ["token", ...states.filter(Boolean)].join(" ");
+  const shows = JSON.stringify([states, answer]);
+  if (token.node.shows === shows) return;
+  Object.assign(token.node, { shows, className: ["token", ...states.filter(Boolean)].join(" ") });
   token.node.title = [tagName(answer.pos), answer.morph !== "_" && morphName(answer.morph), `→ ${answer.norm}`].filter(Boolean).join(" · ");
   const morph = answer.morph.replace(/^_$|[^|=]*=/g, "").replaceAll("|", ".");
   [answer.lemma, answer.pos, morph, answer.norm].forEach((text, place) => (token.node.children[place + 1].textContent = text));
@@ -33,21 +35,36 @@ async function dismiss([version, position]) {
   showUnapplied((await inTurn(() => api("dismiss", { version, position }, {}))).unapplied, dismiss);
 }
 
+// A sentence that a reload leaves as it was keeps its elements: laying out a whole page takes most of an edit's time.
+function showSentences(former) {
+  const sentences = [];
+  for (const token of page.tokens) token.opens || !sentences.length ? sentences.push([token]) : sentences.at(-1).push(token);
+  const nodes = sentences.map((tokens) => {
+    for (const token of tokens) {
+      const old = former?.get(`${token.span}`);
+      token.node = old?.form === token.form ? old.node : tokenNode(token);
+      paint(token);
+    }
+    const [own, paragraph] = [tokens.map(({ node }) => node), tokens[0].node.parentNode];
+    const isSame = paragraph?.children.length === own.length && own.every((node, place) => paragraph.children[place] === node);
+    return { own, paragraph: isSame ? paragraph : null };
+  });
+  const made = ({ own }) => element("p", { className: "sentence", lang: "fr" }, ...own);
+  setChildren(byId("sheet"), nodes.map((each) => each.paragraph ?? made(each)));
+}
+
+function tokenNode({ form, span }) {
+  const parts = ["word", "lemma", "pos", "morph", "norm"].map((className) => element("span", { className }));
+  parts[0].textContent = form;
+  return element("span", { onclick: () => enqueue(() => select(span[0])) }, ...parts);
+}
+
 async function load(where) {
   page = await api("tokens", where);
   if (page.vocabulary) learnNames(page.vocabulary);
   at = page.tokens.findIndex(({ span }) => span[0] === page.place);
+  showSentences(bySpan);
   bySpan = new Map(page.tokens.map((token) => [`${token.span}`, token]));
-  const sentences = [];
-  page.tokens.forEach((token, place) => {
-    if (token.opens || !place) sentences.push(element("p", { className: "sentence", lang: "fr" }));
-    const parts = ["word", "lemma", "pos", "morph", "norm"].map((className) => element("span", { className }));
-    parts[0].textContent = token.form;
-    token.node = element("span", { onclick: () => enqueue(() => select(token.span[0])) }, ...parts);
-    paint(token);
-    sentences.at(-1).append(token.node);
-  });
-  byId("sheet").replaceChildren(...sentences);
   Object.assign(byId("page"), { value: page.page, max: page.pages.length - 1 });
   byId("pages").textContent = page.pages.length - 1;
   showUnapplied(page.unapplied, dismiss);

@@ -38,7 +38,6 @@ def test_text_cases(pipeline, data):
             assert document.column("lemma").tolist() == row["lemmas"].split(), row["why"]
 
 
-@pytest.mark.xfail(strict=True, reason="guere and desdites get the wrong tag")
 def test_lemma_cases(pipeline, data):
     for row in cases(data, "lemmas.tsv")[1]:
         lemmas = " ".join(pipeline.tag_text(row["text"]).column("lemma").tolist())
