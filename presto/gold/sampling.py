@@ -1,5 +1,6 @@
 """Chooses the passages to annotate, evenly over periods and genres."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, pairwise
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from presto.columns import Array
-from presto.document import FOREIGN, NOTE, Document, Metadata
+from presto.document import FOREIGN, GLUED, NOTE, Document, Metadata
 from presto.formats.token_table import SHOWN
 from presto.gold import ids
 from presto.gold.anchors import AnchoredText, spelling
@@ -23,7 +24,9 @@ LONGEST_SENTENCE = 300  # a list or an unpunctuated text is cut, or it would use
 SHINGLE = 8
 GIVEN = {name: f"editor_{name}" for name in SHOWN}  # columns for what the text itself says, where it says anything
 READ = "read_as"  # a column for the pieces of glued forms
-_WORDS_FOR_EACH_OTHER = 2  # in running text, against figures, abbreviations and foreign words
+# Running text has few figures, abbreviations, stray letters and foreign words, and it has verbs.
+_NO_RUNNING_WORD = re.compile(r"\d|[^\W\d]\.$|^[b-np-xzB-NP-XZ]$")
+_WORDS_FOR_EACH_OTHER, _TOKENS_FOR_EACH_VERB, _SHORT = 6, 30, 4
 
 
 class Excerpt(NamedTuple):
@@ -58,14 +61,21 @@ def shingles(forms: Iterable[str]) -> set[int]:
 
 
 def running_sentences(doc: Document) -> Array:
-    """For each sentence, whether it is French running text: no note, reference, table or foreign quotation."""
-    is_word = doc.forms.where(lambda form: form[-1] != "." and any(map(str.isalpha, form)))
-    is_other = doc.forms.where(lambda form: any(map(str.isdigit, form)) or (form[-1] == "." and form[0].isalpha()))
+    """For each sentence, whether it is French running text: no note, reference, index, title page or foreign quotation.
+
+    Words with a capital count neither for nor against, so that a speaker's name stays.
+    """
+    starts, sizes = doc.sentences[:-1], np.diff(doc.sentences)
+    is_word = doc.forms.where(lambda form: form[0].islower())
+    is_other = doc.forms.where(_NO_RUNNING_WORD.search) & (doc.flags & GLUED == 0) | doc.forms.where(str.isdigit)
     is_other |= (doc.flags & FOREIGN > 0) & is_word
+    has_verb = np.ones(len(starts), bool)
     if doc.analysis is not None:
         is_other |= doc.column("origin").where("foreign".__eq__)
-    balance = np.add.reduceat(np.where(is_other, -_WORDS_FOR_EACH_OTHER, is_word), doc.sentences[:-1])
-    return (balance > 0) & (doc.flags[doc.sentences[:-1]] & NOTE == 0)
+        if (verbs := doc.column("morph").where(lambda morph: "MODE=" in morph or "Mood=" in morph)).any():
+            has_verb = np.add.reduceat(verbs, starts, dtype=int) * _TOKENS_FOR_EACH_VERB >= sizes - _TOKENS_FOR_EACH_VERB
+    balance = np.add.reduceat(np.where(is_other, -_WORDS_FOR_EACH_OTHER, is_word), starts)
+    return (balance > (sizes - _SHORT).clip(-1) / 4) & has_verb & (doc.flags[starts] & NOTE == 0)
 
 
 def _cuts(sentences: Iterable[tuple[int, int]], size: int) -> list[list[tuple[int, int]]]:

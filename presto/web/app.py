@@ -8,7 +8,7 @@ from typing import Any
 import waitress
 from flask import Flask, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, default_exceptions
 
 from presto.errors import OutputError, PrestoError
 from presto.translation import gettext
@@ -50,7 +50,7 @@ def listen(site: Site, port: int, secret: str) -> Any:
 
 def _description(error: HTTPException) -> str:
     """Ours, or in place of Werkzeug's."""
-    if error.description != type(error).description:
+    if error.description != default_exceptions[error.code or 500].description:
         return str(error.description)
     if error.code == 500:
         return gettext("presto has a fault. Its details are where presto serve is running.")
