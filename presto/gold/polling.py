@@ -67,6 +67,8 @@ def poll_sheets(
         poll.redivided += aligned.redivided
         given = [name for name in SHOWN if name in ASKED or name in sheet.columns]
         values = {name: aligned.rows.cleaned(name, "" if tags else own) for name in given}
+        if "morph" in values and proposals.COLUMN not in sheet.columns:
+            values["morph"] = proposals.answered(values["morph"])
         if lemmas and len(given) > len(ASKED):
             values |= proposals.followed(aligned, values, lemmas.pipeline, own)
         levels = {place: level for place, (level, _) in implied_levels(base, aligned.spans).items()}

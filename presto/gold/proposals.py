@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 COLUMN = "proposed"
 NAMES = Analysis._fields[:5]
 _SEPARATOR, _OPENS = " | ", f"{NEW_SENTENCE}: "
+_MOST_INVARIABLE = 0.8  # about half of a text's tokens have no morphology
 
 
 def cells(columns: Mapping[str, Sequence[str]], opens: Iterable[bool]) -> list[str]:
@@ -52,6 +53,13 @@ def _handed_out(sheet: Realigned, pipeline: Pipeline, tags: str) -> list[Analysi
         return []
     bounds = np.union1d(np.flatnonzero(sheet.opens), [0, len(forms)]).tolist()
     return list(tagger.tag_tokens(forms[start:end] for start, end in pairwise(bounds)))
+
+
+def answered(morphs: Column) -> Column:
+    """Pyrrha writes `_` for an empty cell too. In a table that was given no morphology, it is nobody's answer."""
+    if morphs.where("_".__eq__).sum() <= _MOST_INVARIABLE * len(morphs):
+        return morphs
+    return Column.of("" if morph == "_" else morph for morph in morphs.tolist())
 
 
 def followed(sheet: Realigned, values: Mapping[str, Column], pipeline: Pipeline, tags: str) -> dict[str, Column]:

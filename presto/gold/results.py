@@ -32,9 +32,10 @@ def _as_problem(unapplied: Unapplied) -> Problem:
 
 def results_of(merge: Merge) -> Results:
     names, votes = merge.annotators, merge.votes.items()
+    figures = {name: list(agreement.figures(each, names)) for name, each in votes}
     return Results(
         merge,
-        {name: list(agreement.figures(each, names)) for name, each in votes},
+        {name: rows for name, rows in figures.items() if name in NEEDED or any(row.tokens for row in rows)},
         {name: list(agreement.differences(each, merge.settled[name], names, merge.forms)) for name, each in votes},
         [*map(_as_problem, merge.unapplied), *merge.problems],
     )

@@ -26,6 +26,7 @@ GIVEN = {name: f"editor_{name}" for name in SHOWN}  # columns for what the text 
 READ = "read_as"  # a column for the pieces of glued forms
 # Running text has few figures, abbreviations, stray letters and foreign words, and it has verbs.
 _NO_RUNNING_WORD = re.compile(r"\d|[^\W\d]\.$|^[b-np-xzB-NP-XZ]$")
+_TITLE = re.compile(r"[MS][^\W\d]*\.")  # before a word: M. de Guise, S. Paul
 _WORDS_FOR_EACH_OTHER, _TOKENS_FOR_EACH_VERB, _SHORT = 6, 30, 4
 
 
@@ -68,12 +69,15 @@ def running_sentences(doc: Document) -> Array:
     starts, sizes = doc.sentences[:-1], np.diff(doc.sentences)
     is_word = doc.forms.where(lambda form: form[0].islower())
     is_other = doc.forms.where(_NO_RUNNING_WORD.search) & (doc.flags & GLUED == 0) | doc.forms.where(str.isdigit)
+    is_other[:-1] &= ~(doc.forms.where(_TITLE.fullmatch)[:-1] & doc.forms.where(str.isalpha)[1:])
     is_other |= (doc.flags & FOREIGN > 0) & is_word
     has_verb = np.ones(len(starts), bool)
     if doc.analysis is not None:
         is_other |= doc.column("origin").where("foreign".__eq__)
         if (verbs := doc.column("morph").where(lambda morph: "MODE=" in morph or "Mood=" in morph)).any():
-            has_verb = np.add.reduceat(verbs, starts, dtype=int) * _TOKENS_FOR_EACH_VERB >= sizes - _TOKENS_FOR_EACH_VERB
+            has_verb = (
+                np.add.reduceat(verbs, starts, dtype=int) * _TOKENS_FOR_EACH_VERB >= sizes - _TOKENS_FOR_EACH_VERB
+            )
     balance = np.add.reduceat(np.where(is_other, -_WORDS_FOR_EACH_OTHER, is_word), starts)
     return (balance > (sizes - _SHORT).clip(-1) / 4) & has_verb & (doc.flags[starts] & NOTE == 0)
 

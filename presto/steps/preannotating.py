@@ -32,7 +32,7 @@ def sample(
             yield name, judge.tag(document) if settings.strategy == "uncertain" else document
 
     if not (passages := sampling.sample(documents(), settings, done)):
-        raise PrestoError("no passage is left to sample")
+        raise PrestoError("no passage is left to sample: it must be running text, and not yet annotated")
     return passages
 
 

@@ -57,7 +57,7 @@ def sent[Body: BaseModel](kind: type[Body]) -> Body:
         abort(400, gettext("A value has more than 200 characters.") if is_long else None)
 
 
-class Vocabulary:
+class Terms:
     """The tags and the analyses of one tagset."""
 
     def __init__(self, pipeline: Pipeline, name: str) -> None:
@@ -126,7 +126,7 @@ class Vocabulary:
 
 def save(
     opened: OpenJournal,
-    vocabulary: Vocabulary,
+    vocabulary: Terms,
     division: Division,
     level: Callable[[BoundaryEdit], Level | None],
     own_tag: Callable[[Span], str] = lambda span: "",

@@ -79,7 +79,7 @@ def conflicts(state: ReviewState) -> dict[str, Any]:
         "progress": _progress(listed),
         "annotators": case.merge.annotators,
         "conflicts": [_dispute(case, each, done) if each else _token(case, span) for span, each, done in rows],
-        "vocabulary": answers.Vocabulary(state.pipeline, case.merge.tagset).described(),
+        "vocabulary": answers.Terms(state.pipeline, case.merge.tagset).described(),
         "unapplied": answers.unapplied(case.decisions.unapplied),
     }
 
@@ -93,6 +93,6 @@ def decide(state: ReviewState) -> dict[str, Any]:
         """One that the annotators agree on, though the tagset lacks it."""
         return merge.column("pos")[merge.division.token_at(span[0])]
 
-    vocabulary = answers.Vocabulary(state.pipeline, merge.tagset)
+    vocabulary = answers.Terms(state.pipeline, merge.tagset)
     saved = answers.save(opened, vocabulary, merge.division, lambda asked: asked.now, own_tag)
     return {"edits": saved, "progress": _progress(_listed(state.case(request.args["name"])))}

@@ -22,12 +22,12 @@ from presto.web.site import current_site
 blueprint = Blueprint("text", __name__)
 
 
-def _open(state: ReviewState) -> tuple[OpenText, OpenJournal, answers.Vocabulary]:
+def _open(state: ReviewState) -> tuple[OpenText, OpenJournal, answers.Terms]:
     annotator = checked_name(request.args.get("annotator", ""))
     text = state.text(request.args["name"])
     if not len(text.doc):
         abort(400, gettext("This text has no words."))
-    return text, text.opened(annotator), answers.Vocabulary(state.pipeline, text.doc.tagset)
+    return text, text.opened(annotator), answers.Terms(state.pipeline, text.doc.tagset)
 
 
 @blueprint.get("/text")

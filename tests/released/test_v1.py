@@ -67,7 +67,7 @@ def test_spelling_rules_and_patches():
     assert read_rules([V1 / "project/rules"]) == [
         Rule("ker", (("ker", "ar"),), initial, ("NOM",), plural, (1500, 1700), 1.5, "", ("kerbres", "arbres"))
     ]
-    assert read_patches([V1 / "project/patches"], []) == [
+    assert [(patch.action, patch.entry) for patch in read_patches([V1 / "project/patches"], [])] == [
         ("add", Entry("zorglub", "zorglube", "NOMcom", "NOMB.=s", "zorglube")),
         ("set", Entry("chasse", "vénerie", "NOMcom")),
         ("remove", Entry("las", "las", "INJ")),
@@ -121,6 +121,9 @@ def test_journals_sheets_and_decisions_reach_their_texts(project, cli, edited):
     conte, lettre = (pd.read_parquet(f"results/exports/parquet/{name}.parquet") for name in ("conte", LETTRE))
     settled = conte[conte["corrected"]][["form", "lemma", "pos"]]
     assert list(settled.itertuples(index=False, name=None)) == rows(V1 / "merged.tsv", ["form", "lemma", "pos"])
+    assert set(conte["morph"][conte["form"] == "meusnier"]) == {
+        "NOMB.=s|GENRE=m"
+    }  # its Pyrrha table has `_` all the way down
     assert dict(lettre[lettre["corrected"]][["form", "lemma"]].to_numpy()) == REVIEWED
     assert {"arbre", "zorglube"} <= set(lettre["lemma"])
     assert set(conte["year"]) == {1550}

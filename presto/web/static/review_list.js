@@ -80,8 +80,9 @@ async function refresh() {
 
 const showName = () => (nameInput.value = givenName(nameInput.defaultValue));
 nameInput.oninput = () => keepName(nameInput.value);
-addEventListener("pageshow", showName);
+addEventListener("pageshow", (event) => event.persisted && showName());
 showName();
+nameInput.disabled = false; // what was typed earlier would not have been kept
 
 filter.value = new URLSearchParams(location.search).get("filter") ?? "";
 filter.oninput = applyFilter;

@@ -55,12 +55,12 @@
 </s>
 <s type="text">
 <w token="presto-43" lemma="quand" pos="Cs" morph="_" norm="Quand">Quand</w>
-<w token="presto-44" lemma="le" pos="Da" morph="_" norm="la">la</w>
+<w token="presto-44" lemma="le" pos="Da" morph="NOMB.=s|GENRE=f" norm="la">la</w>
 <w token="presto-45" lemma="nuit" pos="Nc" morph="NOMB.=s|GENRE=f" norm="nuit">nuict</w>
 <w token="presto-46" lemma="être" pos="Vuc" morph="MODE=ind|TEMPS=psp|PERS.=3|NOMB.=s" norm="fut">fut</w>
 <w token="presto-47" lemma="venir" pos="Ge" morph="_" norm="venue">venue</w>
 <w token="presto-48" lemma="," pos="Fw" morph="_" norm=",">,</w>
-<w token="presto-49" lemma="le" pos="Da" morph="_" norm="le">le</w>
+<w token="presto-49" lemma="le" pos="Da" morph="NOMB.=s|GENRE=m" norm="le">le</w>
 <w token="presto-50" lemma="curé" pos="Nc" morph="NOMB.=s|GENRE=m" norm="curé">curé</w>
 <w token="presto-51" lemma="venir" pos="Vvc" morph="_" norm="vint">vint</w>
 <w token="presto-52" lemma="il" pos="Pp" morph="_" norm="leur">leur</w>
