@@ -37,7 +37,7 @@ def _loaded() -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     model = transformers.AutoModel.from_pretrained(NAME, num_hidden_layers=LAYERS, add_pooling_layer=False)
-    return transformers.AutoTokenizer.from_pretrained(NAME), model.to(torch.get_default_device()).eval()
+    return transformers.AutoTokenizer.from_pretrained(NAME), model.eval()
 
 
 def _spaced(words: Sequence[str]) -> list[str]:
@@ -50,8 +50,8 @@ def _means(windows: Sequence[Sequence[str]]) -> Iterator[Array]:
     (tokenizer, model), spaced = _loaded(), list(map(_spaced, windows))
     options = {"padding": True, "truncation": True, "max_length": _MOST_PIECES, "return_tensors": "pt"}
     batch = tokenizer(list(map("".join, spaced)), return_offsets_mapping=True, **options)
-    ends = batch.pop("offset_mapping")[:, :, 1].numpy(force=True)
-    states = model(**batch.to(model.device)).last_hidden_state.float().numpy(force=True)
+    ends = batch.pop("offset_mapping")[:, :, 1].numpy()
+    states = model(**batch).last_hidden_state.float().numpy()
     for words, piece_ends, pieces in zip(spaced, ends, states, strict=True):
         owners = np.searchsorted(list(accumulate(map(len, words))), piece_ends)
         belongs = (owners == np.arange(len(words))[:, None]) & (piece_ends > 0)

@@ -128,9 +128,6 @@ def _teach(
 def train(
     material: Material, recipe: distil.Recipe, encode: encoder.Encode, work: Path, run: str, jobs: int
 ) -> Network:
-    if torch.cuda.is_available():
-        torch.set_default_device("cuda")
-        jobs = 1  # workers would each have to open it, and then wait for each other
     types, seed = TrainingTypes(Describer(material.analyser, CURRENT)), recipe.seed
     taught = curriculum.load(material.labelled | _unlabelled(material), types, seed)
     vectors = encoder.vectors([each.types for each in taught.streams], types.known, encode, work, jobs)

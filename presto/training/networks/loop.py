@@ -41,9 +41,8 @@ def _loss(logits: Tensor, target: Tensor, head: str) -> Tensor:
 
 def fast_precision(wanted: bool = True) -> torch.autocast:
     """bfloat16 is several times faster on a processor that has it, and far slower on any other."""
-    device = torch.get_default_device().type
-    has_it = device == "cuda" or any(has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
-    return torch.autocast(device, torch.bfloat16, enabled=wanted and has_it)
+    has_it = wanted and any(has for name, has in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_it)
 
 
 def _states(network: Tagger, types: Array, vectors: Array | None) -> list[Tensor]:
