@@ -6,6 +6,7 @@ The projects are made in a temporary folder; the large one needs about 4 GB ther
 """
 
 import argparse
+import ctypes
 import math
 import os
 import shutil
@@ -14,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import chdir
+from contextlib import chdir, suppress
 from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -24,6 +25,7 @@ from lxml import etree
 from presto.project import launcher, shards
 
 SMALL_TEXTS, SMALL_WORDS, LARGE_WORDS = 3000, 300, 29_000_000
+PR_SET_CHILD_SUBREAPER = 36
 TEI = (
     '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><profileDesc><creation><date when="{}"/></creation>'
     "</profileDesc></teiHeader><text><body><p>{}</p></body></text></TEI>"
@@ -38,8 +40,12 @@ def timed(label: str, project: Path, *arguments: str) -> None:
         if status:
             log.seek(0)
             sys.exit(log.read().decode())
-    wall, cpu = time.perf_counter() - start, used.ru_utime + used.ru_stime
-    print(f"{label}\t{wall:.1f}\t{cpu:.1f}\t{used.ru_maxrss / 1024:.0f}", flush=True)
+    wall, all_used = time.perf_counter() - start, [used]
+    with suppress(ChildProcessError):
+        while True:
+            all_used.append(os.wait3(0)[2])
+    cpu, memory = sum(each.ru_utime + each.ru_stime for each in all_used), max(each.ru_maxrss for each in all_used)
+    print(f"{label}\t{wall:.1f}\t{cpu:.1f}\t{memory / 1024:.0f}", flush=True)
 
 
 def passages(files: list[Path]) -> Iterator[str]:
@@ -88,6 +94,8 @@ def main() -> None:
     parser.add_argument("--only", choices=["small", "corpus", "large"])
     parser.add_argument("--cores", default="2")
     given = parser.parse_args()
+    # Workers are children of a fork server that outlives the command. Only its heir learns what they used.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     files = sorted(given.tei.resolve().rglob("*.xml"))
     print("run\twall seconds\tCPU seconds\tMB in the largest process")
     with tempfile.TemporaryDirectory() as folder:
