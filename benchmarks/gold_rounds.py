@@ -86,15 +86,8 @@ def one_round(table, pool, folder, lemmas, chance):
     settled = merge.complete().nonzero()[0]
     right = mean(tuple(merge.column(name)[token] for name in ASKED) == truth[token] for token in settled)
     anchored, conflicts = AnchoredText(merge.forms, merge.sentences), merge.conflicts().tolist()
-    merge.decide(
-        [
-            Journal(
-                folder,
-                None,
-                [Correction(anchored.quote(at), dict(zip(ASKED, truth[at], strict=True))) for at in conflicts],
-            )
-        ]
-    )
+    decisions = [Correction(anchored.quote(at), dict(zip(ASKED, truth[at], strict=True))) for at in conflicts]
+    merge = Merge(poll, lemmas, [Journal(folder, None, decisions)])
     results.write(results.results_of(merge), folder)
     wrong = mean(map(tuple.__ne__, zip(table["lemma"], table["pos"], strict=True), truth))
     return read_gold(folder / "gold.tsv"), (wrong, len(settled) / len(truth), right)
