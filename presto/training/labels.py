@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from presto import tagset
 from presto.columns import Column
-from presto.document import Document
+from presto.document import DIVIDED, Document
 from presto.errors import PrestoError
 from presto.fields import Analysis
 from presto.pipeline import Pipeline
@@ -43,7 +43,7 @@ def one_gold(golds: Sequence[Document]) -> tuple[Document, str]:
         raise PrestoError("the gold has no tagged token to train on")
     if (case := _lemma_case(gold)) == "upper":
         gold = gold.with_each(lambda row: row._replace(lemma=row.lemma.lower()))
-    return gold, case
+    return replace(gold, flags=gold.flags | DIVIDED), case  # what the gold has as one word is not to be cut
 
 
 def by_category(model: Model) -> Pipeline:

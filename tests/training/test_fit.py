@@ -187,3 +187,15 @@ def test_modern_spellings_are_learnt_and_an_unknown_morphology_is_not_scored(tmp
     assert [row.norm for row in tagged][:3] == ["Le", "rey", "dort"]
     assert "PERS.=3" in tagged[2].morph
     assert evaluate.score([gold], [tagged])["morph_right"][:4].fillna(-1).tolist() == [-1, 1, -1, 1]
+
+
+@pytest.mark.parametrize("settings", [{}, {"base": "default"}, {"base": "default", "rules_only": True}])
+@pytest.mark.parametrize("tags", ["cattex", "presto"])
+def test_gold_may_keep_whole_a_form_that_presto_would_cut(tmp_path, write_gold, tags, settings):
+    path = write_gold(
+        tmp_path / "gold.tsv", tags, change=lambda form, *rest: ({"roy": "lhomme"}.get(form, form), *rest)
+    )
+    gold = read_gold(path)
+    assert "le_homme" in presto.load().tag(gold.untagged()).column("lemma").tolist()
+    fit.train_to(tmp_path / "model", [gold], TrainSettings(**settings))
+    assert tagged(tmp_path / "model", "Il voyoit les maisons.")["maisons"] == ("maison", "Nc")
