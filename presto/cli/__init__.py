@@ -83,4 +83,5 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"presto: {error.filename or 'the output cannot be written'}: {error.strerror or error}")
     finally:
-        gc.freeze()  # spares a last collection over everything, at exit
+        if "torch" not in sys.modules:  # its triton would print a page about the objects left
+            gc.freeze()  # spares a last collection over everything, at exit
