@@ -12,7 +12,7 @@ import numpy as np
 from presto import tagset
 from presto.columns import Array, Column
 from presto.errors import InputError
-from presto.fields import is_shared, names_of
+from presto.fields import Analysis, is_shared, names_of
 from presto.formats import sentences
 from presto.formats.tables import Table, read_table
 from presto.translation import gettext
@@ -22,6 +22,7 @@ NEEDED = ("form", *ASKED)
 # Those that follow from the lemma and the tag, unless someone says otherwise.
 FOLLOWING = names_of(lambda field: field.correctable and is_shared(field) and not field.asked)
 SHOWN = names_of(lambda field: field.name in (*ASKED, *FOLLOWING))  # in sheets and on the review page
+ANALYSED = [name for name in SHOWN if name in Analysis._fields]  # those of them that an Analysis holds
 
 _STRONG = re.compile(r"[.!?…]+")
 _STRONG_TAGS, _WEAK_TAGS = {"PONfrt", "Fs"}, {"PONfbl", "PONpxx", "Fw", "Fo"}

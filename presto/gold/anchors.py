@@ -42,7 +42,7 @@ def spelling(form: str) -> str:
 
 
 def spelt(forms: Column) -> Column:
-    return Column(list(map(spelling, forms.values)), forms.codes)
+    return Column.of(map(spelling, forms.values)).take(forms.codes)
 
 
 def _digest(word: str) -> int:

@@ -15,7 +15,7 @@ from presto.errors import InputError
 from presto.fields import FIELDS, Kind, names_of
 from presto.formats.token_table import ASKED
 from presto.gold.anchors import Anchor, AnchoredText
-from presto.gold.letters import Span
+from presto.gold.letters import Span, is_undone
 from presto.translation import gettext
 
 Answer = Mapping[str, str]  # values, by the name of their field
@@ -182,7 +182,7 @@ def _contradicted(placed: Placed) -> list[Span]:
     for place, level in placed.levels().items():
         after = bisect_left(kept, (place,))
         near = kept[max(after - 1, 0) : after + 1]
-        gone.update(span for span in near if (place in span if level == "nothing" else span[0] < place < span[1]))
+        gone.update(span for span in near if is_undone(span, place, level == "nothing"))
     return sorted(gone)
 
 

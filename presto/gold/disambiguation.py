@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from presto.analyses import Given
 from presto.document import Document
 from presto.fields import FIELDS, Analysis
-from presto.formats.token_table import SHOWN
+from presto.formats.token_table import ANALYSED, SHOWN
 from presto.gold.projection import SEPARATOR, Columns, analyses, items, joined, labelled, read_forms, with_columns
 from presto.gold.sampling import GIVEN, READ, doubtful
 from presto.tagging.given import overruled
@@ -63,14 +63,14 @@ def _finished(columns: Columns, pipeline: Pipeline, tagset: str) -> Columns:
     An editor's analysis is the proposal, or accepting the sheet as it stands would replace it.
     """
     editors = {name: columns[heading] for name, heading in GIVEN.items() if heading in columns}
-    shared, lexicon = [name for name in SHOWN if name in Analysis._fields], pipeline.alternatives(tagset)
-    rows = list(map(Analysis, read_forms(columns), *map(columns.__getitem__, shared)))
+    lexicon = pipeline.alternatives(tagset)
+    rows = list(map(Analysis, read_forms(columns), *map(columns.__getitem__, ANALYSED)))
     lexicon.prepare(rows)
     for at, row in enumerate(rows if editors else ()):
         if said := {name: cells[at] for name, cells in editors.items() if cells[at]}:
             proposed = row._replace(morph=row.morph.strip("_"))
             result = overruled(proposed, Given("editor", said), tagset, False, pipeline.alternatives)
-            for name in shared:
+            for name in ANALYSED:
                 columns[name][at] = getattr(result, name) or FIELDS[name].blank
     return columns | {"morphs": [SEPARATOR.join(morph or "_" for morph in lexicon.morphs(row)) for row in rows]}
 

@@ -19,6 +19,11 @@ _KEY = 8  # letters that the index sorts by
 _POWERS = np.full(_KEY, BASE).cumprod()
 
 
+def is_undone(span: Span, place: int, is_join: bool) -> bool:
+    """Whether a token is one no more, once the text is joined or else split at this place."""
+    return place in span if is_join else span[0] < place < span[1]
+
+
 def bare(text: str) -> str:
     return text.translate(_WITHOUT_MARKS)
 

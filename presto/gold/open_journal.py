@@ -20,7 +20,7 @@ from presto.gold import journal
 from presto.gold.anchors import AnchoredText
 from presto.gold.corrections import Answer, Journal, Place, Unapplied, combined, corrections_at
 from presto.gold.division import Division
-from presto.gold.letters import Span
+from presto.gold.letters import Span, is_undone
 from presto.gold.opinions import as_array, implied_levels
 from presto.gold.people import JOURNAL, folded, is_journal, owner
 from presto.translation import LANGUAGE, gettext
@@ -133,7 +133,7 @@ class OpenJournal:
             if isinstance(place, int):
                 is_join, near = (now or self.usual(place)) == "nothing", range(place - _LONGEST_TOKEN, place + 1)
                 spans = [span for start in near if (span := (start, self._ends.get(start, 0))) in self.answers]
-                gone.update(span for span in spans if (place in span if is_join else span[0] < place < span[1]))
+                gone.update(span for span in spans if is_undone(span, place, is_join))
         return [Edit(span, self.answers[span], None) for span in sorted(gone.difference(each.place for each in edits))]
 
     @contextmanager

@@ -103,7 +103,8 @@ def readings_of(forms: Sequence[str], pipeline: Pipeline) -> list[list[Reading]]
 
 def project(columns: Columns, pipeline: Pipeline) -> Columns:
     """Adds every analysis that the lexicon has for each form, best first, and the form's modern spelling."""
-    forms, found = list(dict.fromkeys(read_forms(columns))), {}
+    read = read_forms(columns)
+    forms, found = list(dict.fromkeys(read)), {}
     for form, readings in zip(forms, readings_of(forms, pipeline), strict=True):
         modern = (readings[0].modern if readings else "") or form
         modern = modern[0].upper() + modern[1:] if form[:1].isupper() else modern
@@ -111,7 +112,7 @@ def project(columns: Columns, pipeline: Pipeline) -> Columns:
             ((one.lemma, full_tag(one.pos, one.morph, one.lemma)), _labels(one.pos, one.lemma)) for one in readings
         )
         found[form] = (modern, *cells)
-    return with_columns(columns, ["modern", "analyses", "universal"], [found[form] for form in read_forms(columns)])
+    return with_columns(columns, ["modern", "analyses", "universal"], [found[form] for form in read])
 
 
 def simplify(columns: Columns, target: str, path: Path = SIMPLIFIED_TAGS) -> Columns:

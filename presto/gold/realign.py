@@ -10,7 +10,7 @@ from presto.columns import Array, Column
 from presto.errors import InputError
 from presto.formats.token_table import TokenTable
 from presto.gold.alignment import Change, changes
-from presto.gold.anchors import spelling
+from presto.gold.anchors import spelling, spelt
 from presto.gold.checks import Problem
 from presto.gold.letters import Letters, cuts
 from presto.gold.returned import sort_rows
@@ -42,8 +42,7 @@ def shared_codes(columns: list[Column]) -> list[Array]:
 
 
 def spelt_forms(sheet: TokenTable) -> Column:
-    forms = sheet.columns["form"]
-    return Column.of(map(spelling, forms.values)).take(forms.codes)
+    return spelt(sheet.columns["form"])
 
 
 def _tokens_by_id(reference: TokenTable, our_ids: Array, their_ids: Array) -> Array:

@@ -28,13 +28,8 @@ def _corrections(path: Path) -> Iterator[tuple[str, Correction]]:
     tags, opens, identifiers = likely_tagset([sheet]), sheet.sentence_starts(), sheet.column("id")
     passages, positions = ids.passage_starts(identifiers, opens), ids.positions(identifiers)
     anchored = AnchoredText(sheet.columns["form"], np.unique([*opens, *passages, len(sheet)]))
-    settled, levels = (
-        {name: sheet.cleaned(name, tags) for name in SHOWN if name in sheet.columns},
-        sheet.column("boundary"),
-    )
-    complete = np.logical_and.reduce(
-        [settled[name].where(bool) if name in settled else positions < -1 for name in ASKED]
-    )
+    settled = {name: sheet.cleaned(name, tags) for name in SHOWN if name in sheet.columns}
+    complete, levels = np.logical_and.reduce([settled[name].where(bool) for name in ASKED]), sheet.column("boundary")
     changed = levels.where(("sentence", "token").__contains__)
     for start, end in pairwise([*passages.tolist(), len(sheet)]):
         # Without an identifier, the sheet stands for a version of the text: an export has all of it.

@@ -9,9 +9,9 @@ from presto import tagset
 from presto.columns import Column
 from presto.document import FOREIGN, NAMED
 from presto.lexicon.numerals import CARDINAL, ORDINAL
-from presto.resources import listed
 from presto.tagging import corrections
 from presto.tagging.draft import NO_PROPOSAL, Draft, Proposals
+from presto.tagging.guesser import OPEN_CLASSES
 from presto.tagging.scoring import Scorer
 from presto.tagging.types import SIGN_TAGS, TAG_BITS, KnownTypes
 from presto.tokenizer import word_lists
@@ -20,7 +20,7 @@ _IS_PUNCTUATION = np.array([pos.startswith("PON") for pos in tagset.CATTEX])
 _IS_VERB = np.array([pos.startswith("VER") for pos in tagset.CATTEX])
 # For each tag, those of which a known word must have one: see KnownTypes.tags.
 _NEEDED = np.where(_IS_VERB, TAG_BITS[_IS_VERB].sum(), TAG_BITS * np.equal(tagset.CATTEX, "NOMpro"))
-_IS_OPEN = np.isin(tagset.CATTEX, listed("open_classes"))
+_IS_OPEN = np.isin(tagset.CATTEX, OPEN_CLASSES)
 _IS_CONTRACTION = np.array([pos.startswith("PRE.") for pos in tagset.CATTEX])
 _ADVERB, _NOUN = map(tagset.CATTEX.index, ("ADVgen", "NOMcom"))
 _SURE, _FAR = 0.9, 1.0  # a confidence, and a difference in cost

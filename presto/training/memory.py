@@ -96,15 +96,14 @@ def norms(model: Model, gold: Document, base: Overrides) -> Overrides:
     """With the modern spellings that the gold gives, where the lexicon has another."""
     if not any(gold.column("norm").values):
         return base
-    pipeline, votes = by_category(model), Tallies()
+    pipeline = by_category(model)
+    votes: Tallies = defaultdict(Counter)
     ours = pipeline.tag(gold.untagged())
     folded = dict(zip(gold.forms.values, pipeline.analyser.fold(gold.forms.values), strict=True))
     for (right, given), count in Counter(zip(gold, ours, strict=True)).items():
         # Where the lemma was mistaken, the spelling is another word's.
         if right.norm and (right.lemma == given.lemma or given.origin == "guess"):
-            votes.setdefault((folded[right.form], given.pos, given.norm.lower()), Counter())[right.norm.lower()] += (
-                count
-            )
+            votes[folded[right.form], given.pos, given.norm.lower()][right.norm.lower()] += count
     found = dict(base) | {key: answer for key, counts in votes.items() if (answer := _majority(counts, 1))}
     return {key: answer for key, answer in found.items() if answer != key[2]}
 

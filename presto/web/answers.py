@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, Validatio
 from presto import glossary, tagset
 from presto.document import Level
 from presto.fields import FIELDS, Analysis
-from presto.formats.token_table import ASKED, SHOWN, as_meant
+from presto.formats.token_table import ANALYSED, ASKED, SHOWN, as_meant
 from presto.gold.checks import closest_tag
 from presto.gold.corrections import Answer, Unapplied, as_saved
 from presto.gold.division import Division
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 CONTEXT = 10
 MOST_LISTED = 300
 _UD_FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*")
-_SHARED = [name for name in SHOWN if name in Analysis._fields]
 
 type Typed = dict[str, Annotated[str, Field(max_length=200), AfterValidator(as_saved)]]
 
@@ -86,11 +85,11 @@ class Terms:
         return {"tags": tags, "features": features}
 
     def answer(self, row: Analysis) -> dict[str, str]:
-        return {name: getattr(row, name) or FIELDS[name].blank for name in _SHARED}
+        return {name: getattr(row, name) or FIELDS[name].blank for name in ANALYSED}
 
     def completed(self, form: str, over: Answer, typed: Answer) -> dict[str, str]:
         """What was not typed follows what was."""
-        row = Analysis(form, *(over.get(name, "").removeprefix(FIELDS[name].blank) for name in _SHARED))
+        row = Analysis(form, *(over.get(name, "").removeprefix(FIELDS[name].blank) for name in ANALYSED))
         said = {name: value.removeprefix(FIELDS[name].blank) for name, value in typed.items() if value}
         result = self.lexicon.completed(row._replace(norm=row.norm or as_elided(form)), said)
         return {

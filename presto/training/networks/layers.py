@@ -37,10 +37,10 @@ class TypeVectors(nn.Module):
 
     def bind(self, vocabulary: TrainingTypes, counts: Array, hiding: float) -> None:
         """`hiding` is the chance that a common word's identity is hidden; a rare word's is higher."""
-        self._rows = torch.as_tensor(embedding_rows(self.keys, vocabulary.keys))
-        self._offers = torch.as_tensor(vocabulary.offers)
+        self._rows = torch.from_numpy(embedding_rows(self.keys, vocabulary.keys))
+        self._offers = torch.from_numpy(vocabulary.offers)
         counts = np.pad(counts, (0, len(vocabulary.known) - len(counts)), constant_values=10)
-        self._hidden = torch.as_tensor(hiding + 0.5 / (1 + counts / 2)).float()
+        self._hidden = torch.from_numpy(hiding + 0.5 / (1 + counts / 2)).float()
 
     def forward(self, types: Tensor) -> Tensor:
         distinct, places = types.unique(return_inverse=True)
@@ -94,7 +94,7 @@ class Layer(nn.Module):
     def folded(self) -> tuple[Array, Array]:
         """The weights and bias, with the normalisation worked into them."""
         linear = fuse_linear_bn_eval(self.linear.eval(), self.norm.eval()) if self.norm else self.linear
-        return linear.weight.numpy(force=True), linear.bias.numpy(force=True)
+        return linear.weight.detach().numpy(), linear.bias.detach().numpy()
 
 
 class Student(Tagger):
@@ -121,7 +121,7 @@ class Student(Tagger):
         return [centre, centre + self.narrow(self.widen(_neighbours(first, WIDER)))]
 
     def export(self) -> Network:
-        state = {name: tensor.numpy(force=True) for name, tensor in self.state_dict().items()}
+        state = {name: tensor.detach().numpy() for name, tensor in self.state_dict().items()}
         embeddings, size = state["vectors.embeddings.weight"], len(state["vectors.boundary"])
         (window, window_bias), (widen, widen_bias) = self.window.folded(), self.widen.folded()
         window = window.reshape(-1, len(WINDOW), size).transpose(2, 1, 0).reshape(size, -1)

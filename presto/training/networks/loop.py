@@ -66,7 +66,7 @@ def _batch_loss(network: Tagger, batch: Batch) -> Tensor:
     for run, *parts in zip(runs, *(state.split(sizes) for state in states), strict=True):
         first = run[0][0]
         for head in first.targets:
-            target = torch.as_tensor(np.concatenate([each.targets[head][tokens[:, inner]] for each, _, tokens in run]))
+            target = torch.from_numpy(np.concatenate([each.targets[head][tokens[:, inner]] for each, _, tokens in run]))
             for part in parts:
                 total = total + _loss(network.logits(part, head, first), target, head)
     return total / batch.types.size
@@ -146,5 +146,5 @@ def predict(network: Tagger, types: Array, heads: Sequence[str], vectors: Array 
         state = _states(network, types[tokens * inside] * inside, read)[-1][:, cut:-cut].flatten(0, 1)
         for head in heads:
             logits = network.heads[head](state)
-            results[head].append((logits.sigmoid() if head == MORPH else logits.softmax(-1)).half().numpy(force=True))
+            results[head].append((logits.sigmoid() if head == MORPH else logits.softmax(-1)).half().numpy())
     return {head: np.concatenate(parts)[: len(types)] for head, parts in results.items()}
