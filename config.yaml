@@ -15,7 +15,10 @@ model: default
 # presto, cattex or ud. Left empty: presto, or the model's own tags if it was trained on others.
 tagset:
 
-# What to write to results/exports/ besides the tagged TEI: any of tsv, conllu, vrt, txm, pyrrha, parquet.
+# true: give each word a head and a relation too.
+parse: false
+
+# What to write to results/exports/ besides the tagged TEI: any of tsv, conllu, vrt, txm, pyrrha, parquet, brackets.
 exports: []
 
 # `centuries`, a number of years such as 50, or your own periods with their first and last years:
@@ -44,6 +47,7 @@ training:
   engine: presto       # or treetagger, which is always trained from scratch
   from_scratch: false  # true: do not start from `model`
   rules_only: false    # true: only learn correction rules on top of `model`
+  curve: false         # true: add the parser's learning curve to the report, if gold/ has trees
   tune: 0              # the number of autotuning trials
   seed: 0              # of the 80/10/10 split and of the training
 

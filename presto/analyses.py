@@ -22,7 +22,8 @@ def by_field(rows: Sequence[Analysis]) -> ByField:
 class Given(NamedTuple):
     """What a person says of a token, which stands over the tagger. A field that is not named is the tagger's.
 
-    A link is the distance to its token, such as `-3`. `upos` is a UD tag that a file has beside `pos`.
+    A link is the distance to its token, such as `-3`, and `0` for a root.
+    `upos` is a UD tag that a file has beside `pos`.
     """
 
     origin: str  # editor, for what the source has, or corrected

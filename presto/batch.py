@@ -67,6 +67,13 @@ def groups(paths: Sequence[Path]) -> list[list[int]]:
     return found
 
 
+def tag_for(format: str, pipeline: Pipeline, document: Document) -> Document:
+    """With all that the format needs."""
+    export = exports.EXPORTS[format]
+    pipeline.tag(document, export.needs_universal or export.needs_trees)
+    return pipeline.parse(document) if export.needs_trees and "head" not in document.fields else document
+
+
 def _export_group(pipeline: Pipeline, options: Options, jobs: Sequence[Job]) -> list[Done | InputError]:
     documents: list[Document | InputError] = []
     for job in jobs:
@@ -83,7 +90,7 @@ def _export_group(pipeline: Pipeline, options: Options, jobs: Sequence[Job]) -> 
 def _export(pipeline: Pipeline, job: Job, document: Document, force: bool) -> Done | InputError:
     document = replace(document, identifier=job.identifier)
     try:
-        pipeline.tag(document, exports.EXPORTS[job.format].needs_universal)
+        tag_for(job.format, pipeline, document)
         checksum = outputs.write(job.output, partial(exports.write, document, job.format), job.known, force)
     except InputError as error:
         return error

@@ -1,7 +1,7 @@
 """Arrays, and strings held as arrays: what is done for each token is done in numpy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, count
 from typing import Any
@@ -76,6 +76,12 @@ class Column:
     def take(self, tokens: Array | slice) -> Column:
         """It shares `values`, some of which may then be unused."""
         return Column(self.values, self.codes[tokens])
+
+    def changed(self, values: Mapping[int, str]) -> Column:
+        """With other values for some tokens."""
+        every, codes = Column.of([*self.values, *values.values()]), self.codes.copy()
+        codes[list(values)] = np.arange(len(self.values), len(every))
+        return every.take(codes)
 
     def compact(self) -> Column:
         """With only the values that are used."""

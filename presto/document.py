@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from presto import periods
+from presto import periods, trees
 from presto.analyses import Analyses, Given
 from presto.columns import Array, Column, spread
 from presto.errors import PrestoError
@@ -80,6 +80,7 @@ class Document:
     given: Mapping[int, tuple[Given, ...]] = field(default_factory=dict)  # by token; the last has the last word
     boundaries: ByToken = field(default_factory=dict)  # where people, and not the tokenizer, have divided the text
     identifier: str = ""  # in exports, where the file's name would not tell it from another's
+    had_trees: bool = False  # its file was parsed by presto, so it is to be parsed again
 
     tagset: str = ""
     model: str = ""
@@ -131,6 +132,11 @@ class Document:
             raise ValueError("the document has not been tagged")
         return self.analysis
 
+    def universal_rows(self) -> Array:
+        if self.universal is None and self.tagset != "ud":
+            raise ValueError("this needs UD tags: tag the document with universal=True")
+        return self.tagged() if self.universal is None else self.universal
+
     def by_sentence(self) -> list[list[Analysis]]:
         rows = list(self)
         return [rows[start:end] for start, end in pairwise(self.sentences.tolist())]
@@ -162,19 +168,43 @@ class Document:
         if name not in self.fields:
             return Column.blank(len(self))
         if described.kind is Kind.NUMBER:
-            return Column.of(f"{value:.3f}" for value in self.array(name).tolist())
+            values, codes = np.unique(self.array(name).round(3), return_inverse=True)
+            return Column([f"{value:.3f}" for value in values.tolist()], codes.astype(np.int32))
         if described.kind is Kind.LINK:
-            return Column.of(self.token_id(token) if token >= 0 else "" for token in self._linked_tokens(name).tolist())
+            tokens, codes = np.unique(self.linked_tokens(name).clip(-1), return_inverse=True)
+            return Column([""] * int((tokens < 0).sum()) + self.token_ids(tokens[tokens >= 0]), codes.astype(np.int32))
         return self.by_token(self.labels(name)) if described.of_words else self.labels(name)
 
-    def _linked_tokens(self, name: str) -> Array:
+    def linked_tokens(self, name: str) -> Array:
+        """For each token, the token that it is linked to, or ROOT or NO_LINK."""
         links = self.array(name)
-        if self.words is None or not FIELDS[name].of_words:
+        if not FIELDS[name].of_words:
             return links
-        owners = np.arange(len(self)).repeat(np.diff(self.words))
-        targets = np.where(links < 0, links, owners[links.clip(0)])
-        leaving = np.where(targets != owners, np.arange(len(links)), 0)
-        return targets[np.maximum(np.maximum.reduceat(leaving, self.words[:-1]), self.words[:-1])]
+        links = links[self.linking_words(name)]
+        return np.where(links < 0, links, self.word_bounds().searchsorted(links, "right") - 1)
+
+    def linking_words(self, name: str) -> Array:
+        """For each token, the word that is nearest to the root, so that tokens make a tree if words do."""
+        bounds = self.word_bounds()
+        if bounds[-1] == len(self):
+            return bounds[:-1]
+        links = self.array(name)
+        depths = trees.depths(trees.rooted(links)) + (links == NO_LINK) * len(links)
+        return np.lexsort((-depths, np.arange(len(self)).repeat(np.diff(bounds))))[bounds[1:] - 1]
+
+    def arcs(self, tokens: Iterable[int]) -> dict[int, dict[str, str]]:
+        """The head and the relation of these tokens as people give them: see `Given`."""
+        heads, names = self.linked_tokens("head"), self.column("relation")
+        distances = np.where(heads < 0, 0, heads - np.arange(len(self)))
+        return {at: {"head": str(distances[at]), "relation": names[at]} for at in tokens if heads[at] != NO_LINK}
+
+    def given_values(self, names: Sequence[str]) -> dict[int, dict[str, str]]:
+        """People's last word on these fields, by token."""
+        found = (
+            (token, {name: said.values[name] for said in each for name in names if said.values.get(name)})
+            for token, each in self.given.items()
+        )
+        return {token: values for token, values in found if values}
 
     def word_bounds(self) -> Array:
         return np.arange(len(self) + 1) if self.words is None else self.words
@@ -186,8 +216,18 @@ class Document:
         """A string for each word as one for each token, with `+` between those of a contraction."""
         if self.words is None:
             return of_words
-        cells = of_words.tolist()
-        return Column.of("+".join(cells[start:end]) for start, end in pairwise(self.words.tolist()))
+        long = np.flatnonzero(np.diff(self.words) > 1)
+        spans = zip(long.tolist(), self.words[long].tolist(), self.words[long + 1].tolist(), strict=True)
+        joined = {token: "+".join(of_words.take(slice(start, end)).tolist()) for token, start, end in spans}
+        return of_words.take(self.words[:-1]).changed(joined).compact()
+
+    def token_ids(self, tokens: Array | None = None) -> list[str]:
+        """Of these tokens, or of all."""
+        tokens = np.arange(len(self)) if tokens is None else tokens
+        found = list(map(f"{ID_PREFIX}%d".__mod__, self.numbering.numbers(len(self))[tokens].tolist()))
+        for at in np.flatnonzero(np.isin(tokens, [*self.own_ids, *self.numbering.later_words()])).tolist():
+            found[at] = self.token_id(int(tokens[at]))
+        return found
 
     def token_id(self, token: int) -> str:
         """The token's `xml:id` in the tagged TEI."""
@@ -209,7 +249,7 @@ class Document:
         import pandas as pd
 
         frame: dict[str, Any] = {"text": self.text_numbers() + 1, "sentence": self.sentence_numbers() + 1}
-        frame["id"] = list(map(self.token_id, range(len(self))))
+        frame["id"] = self.token_ids()
         for name, described in FIELDS.items():
             if name in self.fields and described.kind is Kind.NUMBER:
                 frame[name] = self.array(name)
@@ -235,7 +275,7 @@ class Document:
     def fill_from(self, name: str, cells: Column) -> None:
         """Sets a field of tokens from strings such as `column` gives."""
         if FIELDS[name].kind is Kind.LINK:
-            tokens = {self.token_id(token): token for token in range(len(self))}
+            tokens = dict(zip(self.token_ids(), count()))
             self.fill(name, np.array([tokens.get(cell, NO_LINK) for cell in cells.values], np.int32)[cells.codes])
         elif FIELDS[name].kind is Kind.NUMBER:
             self.fill(name, np.array([cell or "nan" for cell in cells.values], np.float32)[cells.codes])
@@ -244,6 +284,11 @@ class Document:
 
     def set_analyses(self, analyses: Analyses, analysis: Array, universal: Array | None = None) -> None:
         self._set(analyses=analyses, analysis=analysis, universal=universal)
+
+    def set_tree(self, words: Array, heads: Array, relations: Column) -> None:
+        """With the bounds of the words that it is made of. What was known of an earlier tree goes."""
+        others = {name: values for name, values in self.fields.items() if not FIELDS[name].of_the_tree}
+        self._set(words=words, fields=others | {"head": heads, "relation": relations})
 
     def set_tagger(self, model: str, tagset: str) -> None:
         self._set(model=model, tagset=tagset)
@@ -262,6 +307,7 @@ class Document:
         """Takes the analyses and these fields from a document with the same tokens."""
         self.set_analyses(other.analyses, other.tagged(), other.universal)
         self._set(flags=other.flags, model=other.model, tagset=other.tagset)
+        self._set(words=self.words if other.words is None else other.words)
         for name in names:
             self.fill(name, other.fields.get(name))
 

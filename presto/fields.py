@@ -25,6 +25,7 @@ class Field:
     name: str
     kind: Kind
     of_words: bool = False  # a contraction has a value for each of its words: see `Document.words`
+    of_the_tree: bool = False  # the parser fills it
     exported: bool = False  # a column of TSV and vertical files, and an attribute for TXM
     indexed: bool = False  # an analysis field can then be searched, and a label is cited with each line
     correctable: bool = False  # what a person says of it stands over the tagger
@@ -95,8 +96,22 @@ _REGISTRY = [
     Field("page", Kind.LABEL, indexed=True),
     Field("line", Kind.LABEL, indexed=True),
     Field("sent_id", Kind.LABEL),
-    Field("head", Kind.LINK, of_words=True),
-    Field("relation", Kind.LABEL, of_words=True),
+    Field("word", Kind.LABEL, of_words=True),  # the input's own form for a word of a contraction
+    Field("head", Kind.LINK, of_words=True, of_the_tree=True, exported=True, correctable=True),
+    Field(
+        "relation", Kind.LABEL, headings=("deprel",), of_words=True, of_the_tree=True, exported=True, correctable=True
+    ),
+    # The probability that head and relation are right; then, on request, other heads with theirs.
+    *(
+        Field(name, kind, of_the_tree=True, exported=True, names={"conllu": name.title().replace("_", "")})
+        for name, kind in [
+            ("arc_confidence", Kind.NUMBER),
+            ("second_head", Kind.LINK),
+            ("second_confidence", Kind.NUMBER),
+            ("third_head", Kind.LINK),
+            ("third_confidence", Kind.NUMBER),
+        ]
+    ),
     # What other tools wrote in a CoNLL-U file, to be passed on.
     Field("comments", Kind.LABEL),
     Field("misc", Kind.LABEL),
@@ -106,6 +121,9 @@ FIELDS = {each.name: each for each in _REGISTRY}
 
 def names_of(test: Callable[[Field], object]) -> tuple[str, ...]:
     return tuple(name for name, each in FIELDS.items() if test(each))
+
+
+TREE = names_of(lambda field: field.correctable and field.of_the_tree)
 
 
 def is_shared(each: Field) -> bool:

@@ -22,6 +22,7 @@ _PACKAGE = Path(__file__).parent
 # The Snakefile, rules_archaism/ and lexicons/ stand at the root of a checkout, and in bundled/ in a wheel.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 SHIPPED_MODEL = _PACKAGE / "models" / "default"
+SHIPPED_PARSER = _PACKAGE / "models" / "parser"
 
 # The preferred first. Left to its own ranking, the library reads a short UTF-8 line with ¬ as Windows-1252.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from presto.boundaries import Boundaries
 from presto.columns import Array
 from presto.document import Document
 from presto.errors import InputError, PrestoError, UncheckedError
+from presto.fields import TREE
 from presto.formats import plain
 from presto.formats.inputs import kind_of
 from presto.formats.words import Words
@@ -29,6 +31,9 @@ from presto.tagging.lemmas import Lemmatiser
 from presto.tagging.model import Model, model_path, open_model
 from presto.tokenizer import Tokens, tokenize
 from presto.translation import gettext
+
+if TYPE_CHECKING:
+    from presto.syntax.parser import Parser
 
 __all__ = ["Document", "InputError", "Pipeline", "PrestoError", "Reading", "load"]
 
@@ -45,7 +50,10 @@ class Pipeline:
         rules: Paths = (),
         patches: Paths = (),
         reading: ReadingSettings | None = None,
+        parse: bool = False,
+        next_heads: bool = False,
     ) -> None:
+        self.parses, self._next_heads = parse or next_heads, next_heads
         self.model, self._reading = model, reading or ReadingSettings()
         self._cascades: dict[str, Cascade] = {}  # by tagset
         self._alternatives: dict[str, Alternatives] = {}
@@ -145,9 +153,33 @@ class Pipeline:
         return self.tag(document) if document.analysis is None else document
 
     def tag(self, document: Document, universal: bool = False) -> Document:
-        """Fills in the analyses, and with `universal` their UD counterparts too. Gives the same document."""
+        """Fills in the analyses, and with `universal` their UD counterparts too. Gives the same document.
+
+        A pipeline that `parses` adds the trees. So does any other, if people have given arcs or the TEI had trees.
+        """
+        is_parsed = self.would_parse(document)
         with self._cascade(self.tagset) as cascade:
-            cascade.tag(document, universal)
+            cascade.tag(document, universal or is_parsed)
+        return self.parse(document, keep=not self.parses and "word" in document.fields) if is_parsed else document
+
+    def would_parse(self, document: Document) -> bool:
+        return self.parses or document.had_trees or bool(document.given_values(TREE))
+
+    @cached_property
+    def parser(self) -> Parser:
+        from presto.syntax.stored import open_parser
+
+        return open_parser(self.model.parser)
+
+    def parse(self, document: Document, keep: bool = False, next_heads: bool = False) -> Document:
+        """Gives each word a head and a relation. Any analyses stay, and with `keep` so do the arcs that it had."""
+        if document.universal is None:
+            with self._cascade(self.tagset) as cascade:
+                cascade.tag(tagged := document if document.analysis is None else replace(document), True)
+            if tagged is not document:
+                universal = document.analyses.copy_from(tagged.analyses, tagged.universal_rows())
+                document.set_analyses(document.analyses, document.tagged(), universal)
+        self.parser(document, keep, next_heads or self._next_heads)
         return document
 
     def patched(self, document: Document) -> Counter[str]:
@@ -264,16 +296,20 @@ def load(
     rules: Paths = (),
     patches: Paths = (),
     reading: ReadingSettings | None = None,
+    parse: bool = False,
+    next_heads: bool = False,
 ) -> Pipeline:
     """`model` is a model folder, a TreeTagger parameter file, or "default" for the shipped model.
 
     `tagset` is "presto", "cattex" or "ud". `rules` and `patches` are lists of your own files or folders.
+    With `parse`, documents get trees; with `next_heads`, also the two next best heads of each token.
     """
     if isinstance(rules, str | Path) or isinstance(patches, str | Path):
         raise PrestoError("rules and patches are lists of paths")
     path = model_path(model)
-    return Pipeline(_parameter_file(path) if path.is_file() else open_model(path), tagset, rules, patches, reading)
+    opened = _parameter_file(path) if path.is_file() else open_model(path)
+    return Pipeline(opened, tagset, rules, patches, reading, parse, next_heads)
 
 
 def load_with(settings: TaggerSettings) -> Pipeline:
-    return load(settings.model, settings.tagset, settings.rules, settings.patches, settings.reading)
+    return load(**vars(settings))

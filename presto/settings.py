@@ -38,6 +38,8 @@ class TaggerSettings:
     rules: tuple[Path, ...] = ()
     patches: tuple[Path, ...] = ()
     reading: ReadingSettings = ReadingSettings()
+    parse: bool = False
+    next_heads: bool = False
 
 
 Strategy = Literal["uncertain", "random"]
@@ -80,9 +82,11 @@ class ScoreSettings:
     taggers: tuple[TaggerSettings, ...] = (TaggerSettings(),)
     periods: Periods = "centuries"
     metadata: Path | None = None
+    curve: bool = False  # adapt the first model's parser to growing samples of the gold
 
 
 EngineName = Literal["presto", "treetagger"]
+Part = Literal["tagger", "parser"]
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,7 @@ class TrainSettings:
     rules_only: bool = False  # learn correction rules on top of the base, and leave its tagger as it is
     keep_if_better: bool = False
     rival: str | None = None  # the model to beat, if there is no base
+    only: Part | None = None  # by default, the tagger if the gold has tags and the parser if it has trees
 
 
 QUERY_TIMEOUT = 10.0  # seconds

@@ -25,6 +25,9 @@ def evaluate(
     ] = None,
     rules: Rules = None,
     patches: Patches = None,
+    curve: Annotated[
+        bool, typer.Option("--curve", help="Add the parser's learning curve to the report. This trains.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Score models on corrected text, century by century."""
@@ -35,25 +38,31 @@ def evaluate(
     from presto.tagging.model import model_path
     from presto.training import evaluate as scoring
     from presto.training import tune
+    from presto.training.evaluate import trees
 
     paths, faults = find_gold(gold), Faults()
     if output:
         _protect(paths, output, (*evaluation.TABLES, *evaluation.OCCASIONAL_TABLES))
     taggers = tuple(tagger(name, None, rules, patches) for name in dict.fromkeys(model or ["default"]))
-    if not (runs := score(paths, ScoreSettings(taggers), faults)):
+    if curve and not output:
+        raise PrestoError("the learning curve goes in the report: add -o DIR")
+    scored = score(paths, ScoreSettings(taggers, curve=curve), faults)
+    if not (runs := scored.tags):
         raise typer.Exit(1)
     if output:
         trials = {name: tune.read_trials(path) for name in runs if (path := model_path(name) / tune.TRIALS).is_file()}
         with outputs.staged(output, "evaluation", force) as stage:
-            scores = evaluation.write(runs, stage, trials)["scores"]
+            scores = evaluation.write(runs, stage, trials, notes=trees.warnings(scored.trees), of_trees=scored.tables)[
+                "scores"
+            ]
     else:
         scores = scoring.scores(runs)
-    sys.stdout.write(evaluation.tsv(scores))
+    sys.stdout.write(evaluation.tsv(evaluation.with_trees(scores, scored.tables)))
     for row in scoring.paired(runs).itertuples():
         if row.century == scoring.ALL and row.measure in ("pos", "lemma"):
             gain = f"{row.difference:+.2f} {row.measure} points against {row.against}"
             print(f"{row.model}: {gain} (p = {row.p:.4f})", file=sys.stderr)
-    for warning in scoring.warnings(runs):
+    for warning in scored.warnings():
         print(f"presto: warning: {warning}", file=sys.stderr)
     if output:
         print(f"Report: {output / 'index.html'}", file=sys.stderr)
@@ -76,10 +85,14 @@ def compare(
     curve: Annotated[bool, typer.Option(help="Draw the learning curve, which trains a model for each point.")] = True,
     force: Force = False,
 ) -> None:
-    """Train each kind of tagger on your corrected text, and score them on the same held-out tokens."""
+    """Train each kind of tagger on your corrected text, and score them on the same held-out tokens.
+
+    With trees, do the same for the parser, for attachment rules and for brackets.
+    """
     from presto import outputs
     from presto.formats.gold import find_gold, read_gold
     from presto.report import evaluation
+    from presto.report import trees as tree_report
     from presto.training import comparison
     from presto.training import evaluate as scoring
 
@@ -88,8 +101,11 @@ def compare(
     outputs.check_files(output, ["index.html", *(f"{name}.tsv" for name in evaluation.TABLES)], "evaluation", force)
     golds, work = list(map(read_gold, paths)), output / ".presto-training"
     found = comparison.compare(golds, TrainSettings(base, tune=tune, seed=seed), work, modern, curve)
+    of_trees = tree_report.tables(found.parsers) | found.of_trees
     with outputs.staged(output, "evaluation", force) as stage:
-        tables = evaluation.write(found.runs, stage, found.trials, found.curve, comparison.PERIOD, found.notes)
+        tables = evaluation.write(
+            found.runs, stage, found.trials, found.curve, comparison.PERIOD, found.notes, of_trees
+        )
     shutil.rmtree(work, ignore_errors=True)
     sys.stdout.write(evaluation.tsv(tables["scores"]))
     for warning in [*found.notes, *scoring.warnings(found.runs)]:

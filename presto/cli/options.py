@@ -20,6 +20,7 @@ Tagset = Annotated[
     Literal["presto", "cattex", "ud"] | None,
     typer.Option(help="Tags to give. Default: presto, or the model's own if it was trained on other tags."),
 ]
+Parse = Annotated[bool, typer.Option("--parse", help="Give each word a head and a relation too.")]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, metavar="N", help="Number of cores to use.")]
 Force = Annotated[
     bool, typer.Option("--force", help="Replace outputs that were edited, or that presto has no record of writing.")

@@ -57,10 +57,10 @@ def serve(
             raise PrestoError("in a project, rules and patches are those that config.yaml names")
         settings = config.load({name: value for name, value in [("model", model), ("tagset", tagset)] if value})
         site.index, site.annotations = index or layout.INDEX, settings.annotations
-        site.pipeline, read, tag = review.reader(settings)
+        site.pipeline, read, by_period = review.reader(settings)
         site.lemmas, site.metadata = gold.lemmas(settings), settings.metadata
         if not texts:
-            site.finder, site.read, site.tag = following.finder(settings), read, tag
+            site.finder, site.read, site.tagger = following.finder(settings), read, by_period
             site.texts, site.find_texts = dict(site.finder.texts), lambda: following.texts(settings)
     elif not texts and index is None:
         raise PrestoError("no config.yaml here: run this in a project, or name texts or an --index")

@@ -1,6 +1,7 @@
 """`presto tag`, `strip` and `normalise`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +10,7 @@ import typer
 from presto.cli import options
 from presto.errors import InputError, PrestoError
 
-ExportFormat = Literal["tei", "tsv", "conllu", "vrt", "txm", "pyrrha", "parquet"]
+ExportFormat = Literal["tei", "tsv", "conllu", "vrt", "txm", "pyrrha", "parquet", "brackets"]
 
 
 def tag(
@@ -30,6 +31,10 @@ def tag(
         bool,
         typer.Option("--tokenized", help="The input has one token a line, and a blank line after a sentence."),
     ] = False,
+    parse: options.Parse = False,
+    next_heads: Annotated[
+        bool, typer.Option("--next-heads", help="Parse, and give the two next best heads too.")
+    ] = False,
     jobs: options.Jobs = 1,
     rules: options.Rules = None,
     patches: options.Patches = None,
@@ -39,7 +44,7 @@ def tag(
     notes: options.Notes = None,
     force: options.Force = False,
 ) -> None:
-    """Give every word a lemma and a part of speech."""
+    """Give every word a lemma and a part of speech, and with --parse a head and a relation."""
     from presto import batch, pipeline
     from presto.formats import exports
     from presto.steps import patching
@@ -47,11 +52,13 @@ def tag(
     if output is None and (len(inputs) > 1 or inputs[0].is_dir()):
         raise PrestoError("several files need a folder to go to: add -o DIR")
     reading = options.reading(skip, keep, branches, notes)
-    tagger = pipeline.load_with(options.tagger(model, tagset, rules, patches, reading))
+    tagger = pipeline.load_with(
+        replace(options.tagger(model, tagset, rules, patches, reading), parse=parse, next_heads=next_heads)
+    )
     asked = batch.Options(format, tokenized, force)
     if output is None:
         chosen = asked.format_for(inputs[0])
-        document = tagger.tag(tagger.read(inputs[0], tokenized, force), exports.EXPORTS[chosen].needs_universal)
+        document = batch.tag_for(chosen, tagger, tagger.read(inputs[0], tokenized, force))
         exports.write(document, chosen, sys.stdout.buffer)
         count, faults, patched = 1, list[InputError](), tagger.patched(document)
     else:

@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from presto import tagset
+from presto import relations, tagset
 from presto.columns import Array, Column
-from presto.contractions import words_of
+from presto.contractions import SyntacticWord, words_of
 from presto.document import GLUED, NOTE, Document
 from presto.fields import Analysis
 from presto.formats import heads
@@ -28,6 +27,14 @@ class _Token(NamedTuple):
     check: str
 
 
+class _Role(NamedTuple):
+    """What the input and the tree say of a word."""
+
+    form: str = ""
+    relation: str = ""
+    has_fixed: bool = False
+
+
 def _field(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split()) or "_"
 
@@ -36,27 +43,53 @@ def _misc_value(text: str) -> str:
     return _field(text).replace("\\", "\\\\").replace("|", "\\p")
 
 
-def _token(universal: Analysis, own: Analysis) -> _Token:
-    words, xpos = words_of(universal), _field(own.pos).replace(" ", "_")
-    features = [*["_"] * (len(words) - 1), (tagset.allowed_features(universal.morph, words[-1].upos) or "_")]
-    fields = [
-        f"{_field(form)}\t{_field(lemma)}\t{tag}\t{xpos}\t{feats}"
-        for (form, lemma, tag), feats in zip(words, features, strict=True)
+def _word(word: SyntacticWord, xpos: str, morph: str, role: _Role, is_corrected: bool) -> str:
+    upos, external = relations.fitted(word.upos, word.lemma, role.relation, role.has_fixed)
+    upos = word.upos if is_corrected else upos
+    features = [
+        *filter(None, tagset.allowed_features(morph, upos).split("|")),
+        *[f"ExtPos={external}"] * bool(external),
     ]
+    return (
+        f"{_field(word.form)}\t{_field(word.lemma)}\t{upos}\t{xpos}\t{'|'.join(sorted(features, key=str.lower)) or '_'}"
+    )
+
+
+def _token(universal: Analysis, own: Analysis, roles: Sequence[_Role]) -> _Token:
+    words, xpos = words_of(universal, [role.form for role in roles]), _field(own.pos).replace(" ", "_")
+    morphs = [*[""] * (len(words) - 1), universal.morph]
+    rows = zip(words, morphs, roles or [_Role()] * len(words), strict=True)
+    fields = [_word(word, xpos, morph, role, own.origin == "corrected") for word, morph, role in rows]
     values = {key: getattr(own, name) for name, key in SHARED_KEYS.items()}
     misc = "|".join(f"{key}={_misc_value(value)}" for key, value in values.items() if value)
     misc += f"|{CORRECTED_MARK}" * (own.origin == "corrected")
     return _Token(_field(own.form), fields, misc, check(fields, [each and _field(each) for each in values.values()]))
 
 
+def _roles(doc: Document) -> tuple[list[list[_Role]], Array]:
+    """The distinct lists of them, and that of each token. It is empty where the document has no words of its own."""
+    if doc.words is None:
+        return [[]], np.zeros(len(doc), int)
+    blank, has_fixed = Column.blank(doc.words[-1]), np.zeros(doc.words[-1], bool)
+    forms, names = (doc.labels(name) if name in doc.fields else blank for name in ("word", "relation"))
+    if "head" in doc.fields:
+        has_fixed[doc.array("head")[names.where("fixed".__eq__) & (doc.array("head") >= 0)]] = True
+    keys = (forms.codes.astype(np.int64) * len(names.values) + names.codes) * 2 + has_fixed
+    _, examples, codes = np.unique(keys, return_index=True, return_inverse=True)
+    roles = [_Role(forms[word], names[word], bool(has_fixed[word])) for word in examples.tolist()]
+    numbers = doc.by_token(Column(list(map(str, range(len(roles)))), codes))
+    return [[roles[int(number)] for number in each.split("+")] for each in numbers.values], numbers.codes
+
+
 def _tokens(doc: Document) -> tuple[list[_Token], Array]:
     """The distinct tokens, and which of them each token of the text is."""
-    if doc.universal is None and doc.tagset != "ud":
-        raise ValueError("CoNLL-U needs UD tags: tag the document with universal=True")
-    rows = doc.analyses.rows
-    universal = doc.tagged() if doc.universal is None else doc.universal
-    pairs, kinds = np.unique(universal.astype(np.int64) * len(rows) + doc.tagged(), return_inverse=True)
-    return [_token(rows[pair // len(rows)], rows[pair % len(rows)]) for pair in pairs.tolist()], kinds
+    rows, (roles, codes) = doc.analyses.rows, _roles(doc)
+    shape = len(rows), len(rows), len(roles)
+    keys, kinds = np.unique(
+        np.ravel_multi_index((doc.universal_rows(), doc.tagged(), codes), np.maximum(shape, 1)), return_inverse=True
+    )
+    found = zip(*(each.tolist() for each in np.unravel_index(keys, np.maximum(shape, 1))), strict=True)
+    return [_token(rows[universal], rows[own], roles[role]) for universal, own, role in found], kinds
 
 
 def _comments(doc: Document) -> Iterator[str]:
@@ -95,11 +128,7 @@ class _Beside(NamedTuple):
         return cls(trees, words, values, doc.labels("misc") if "misc" in doc.fields else None)
 
     def tree(self, start: int, tokens: list[_Token]) -> list[str] | None:
-        """Of a sentence, if its tokens still split into the same words."""
-        bounds = self.words[start : start + len(tokens) + 1]
-        if self.trees is None or [len(token.words) for token in tokens] != [b - a for a, b in pairwise(bounds)]:
-            return None
-        return self.trees[bounds[0] : bounds[-1]]
+        return self.trees and self.trees[self.words[start] : self.words[start + len(tokens)]]
 
 
 def _miscs(ours: str, others: str, words: int) -> list[str]:

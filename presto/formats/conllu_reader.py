@@ -81,6 +81,7 @@ def read_tagged(path: str | Path) -> Document:
     )
     doc.give({at: _given(doc[at], tokens[at]) for at in compress(count(), marked)})
     _fill_labels(doc, sentences, [each.get("sent_id", "") for each in values], tokens)
+    doc.fill("word", Column.of(word[FORM] * (len(each.words) > 1) for each in tokens for word in each.words))
     _fill_tree(doc, tokens)
     return doc
 

@@ -15,6 +15,7 @@ class Export(NamedTuple):
     suffix: str
     module: str
     needs_universal: bool = False
+    needs_trees: bool = False
 
 
 EXPORTS = {
@@ -25,6 +26,7 @@ EXPORTS = {
     "txm": Export(".xml", "txm"),
     "pyrrha": Export(".tsv", "pyrrha"),
     "parquet": Export(".parquet", "parquet"),
+    "brackets": Export(".mrg", "brackets", needs_trees=True),
 }
 
 
@@ -40,7 +42,10 @@ def _module(format: str) -> ModuleType:
 
 
 def write(doc: Document, format: str, stream: BinaryIO) -> None:
-    _module(format).write(doc, stream)
+    module = _module(format)
+    if EXPORTS[format].needs_trees and "head" not in doc.fields:
+        raise PrestoError(f"{format} need trees: load the pipeline with parse=True")
+    module.write(doc, stream)
 
 
 def summary(doc: Document, format: str) -> Any:

@@ -13,8 +13,8 @@ from presto.analyses import Analyses
 from presto.columns import Column
 from presto.document import Document, Metadata, Text
 from presto.errors import InputError
-from presto.fields import Analysis
-from presto.formats import conllu_reader, dates, tables
+from presto.fields import TREE, Analysis
+from presto.formats import conllu_reader, dates, table_trees, tables
 from presto.formats.token_table import ASKED, FOLLOWING, NEEDED, TokenTable
 
 SUFFIXES = (*tables.SUFFIXES, ".conllu")
@@ -60,7 +60,7 @@ def _year_of_path(path: Path) -> tuple[int | None, str]:
 
 
 def _read_table(path: Path) -> Document:
-    table = tables.read_table(path, NEEDED, [*FOLLOWING, "id", "sentence", "year"])
+    table = tables.read_table(path, NEEDED, [*FOLLOWING, *TREE, "id", "sentence", "year"])
     for row, beyond in table.overflow.items():
         if "morph" not in table.columns or not all("=" in cell for cell in beyond):
             cause = f"more cells than the header has names ({beyond[0]!r}); is a separator unquoted?"
@@ -83,7 +83,7 @@ def as_document(tokens: TokenTable) -> Document:
     index: dict[tuple[str, ...], int] = defaultdict(count().__next__)
     rows = zip(*(column.tolist() for column in columns.values()), strict=True)
     analysis, texts = np.fromiter(map(index.__getitem__, rows), np.int32, len(tokens)), _texts(tokens)
-    return Document(
+    document = Document(
         str(tokens.path),
         tokens.columns["form"],
         np.unique([*tokens.sentence_starts().tolist(), *(text.start for text in texts), len(tokens)]),
@@ -95,6 +95,7 @@ def as_document(tokens: TokenTable) -> Document:
         analyses=Analyses(map(Analysis._make, index)),
         analysis=analysis,
     )
+    return table_trees.with_trees(document, tokens)
 
 
 def _morph(morph: str) -> str:

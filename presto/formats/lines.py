@@ -10,7 +10,7 @@ import numpy as np
 from presto.analyses import by_field
 from presto.columns import Array
 from presto.document import GLUED, NOTE, Document, Metadata
-from presto.fields import names_of
+from presto.fields import FIELDS, Kind, names_of
 from presto.identifiers import ID_PREFIX
 
 # Joining keeps a record for each piece: short runs stay in the cache.
@@ -65,8 +65,9 @@ def described(metadata: Metadata) -> dict[str, str]:
 
 
 def exported(doc: Document) -> tuple[str, ...]:
-    """The token's own fields that go into a table by default, and that this document has."""
-    return names_of(lambda field: field.exported and field.name in doc.fields)
+    """The token's own fields that go into a table by default, and that this document has; `id` too, for links."""
+    names = names_of(lambda field: field.exported and field.name in doc.fields)
+    return ("id", *names) if any(FIELDS[name].kind is Kind.LINK for name in names) else names
 
 
 def rendered(doc: Document, render: Callable[..., Iterable[Any]], own: Sequence[str] = ()) -> tuple[Array, Array]:
@@ -76,9 +77,7 @@ def rendered(doc: Document, render: Callable[..., Iterable[Any]], own: Sequence[
     """
     if not own:
         return doc.analyses.rendered(render), doc.tagged()
-    columns = {
-        name: list(map(doc.token_id, range(len(doc)))) if name == "id" else doc.column(name).tolist() for name in own
-    }
+    columns = {name: doc.token_ids() if name == "id" else doc.column(name).tolist() for name in own}
     return np.fromiter(render(by_field(list(doc)), columns), object, len(doc)), np.arange(len(doc))
 
 

@@ -6,9 +6,9 @@ from typing import BinaryIO, NamedTuple
 from presto import tagset
 from presto.analyses import ByField
 from presto.document import Document
-from presto.fields import FIELDS
+from presto.fields import FIELDS, TREE
 from presto.formats import sentences, tsv
-from presto.formats.lines import identifiers, template, write_tokens
+from presto.formats.lines import identifiers, rendered, template, write_tokens
 
 
 class Summary(NamedTuple):
@@ -18,17 +18,19 @@ class Summary(NamedTuple):
     morphs: list[str]
 
 
-def _lines(analyses: ByField) -> list[bytes]:
+def _lines(analyses: ByField, own: ByField | None = None) -> list[bytes]:
     """Nothing is escaped: Pyrrha's form only splits on tabs, and would keep a backslash."""
-    return [template(f"{row}\t\0\n") for row in tsv.rows(analyses)]
+    return [template(f"{row}\t\0\n") for row in tsv.rows(analyses, own)]
 
 
 def write(doc: Document, stream: BinaryIO) -> None:
-    """Pyrrha gives `token_reference` back unchanged, which ties a correction to its token."""
-    headings = [FIELDS[name].names.get("pyrrha", name) for name in tsv.COLUMNS]
+    """Pyrrha gives `token_reference` back unchanged, which ties a correction to its token. It ignores a tree."""
+    own = [name for name in TREE if name in doc.fields]
+    headings = [FIELDS[name].names.get("pyrrha", name) for name in (*tsv.COLUMNS, *own)]
     stream.write("\t".join([*headings, "token_reference"]).encode() + b"\n")
-    named = identifiers(doc, sentences.marked(doc))
-    write_tokens(stream, doc.analyses.rendered(_lines), doc.tagged(), doc.sentences[1:-1], b"\n", named)
+    write_tokens(
+        stream, *rendered(doc, _lines, own), doc.sentences[1:-1], b"\n", identifiers(doc, sentences.marked(doc))
+    )
 
 
 def summary(doc: Document) -> Summary:

@@ -36,7 +36,13 @@ def write(doc: Document, stream: BinaryIO) -> None:
         "<publicationStmt><p/></publicationStmt><sourceDesc><p/></sourceDesc></fileDesc></teiHeader>\n"
         "<text><body>\n".encode()
     )
-    lines.write_tokens(stream, *lines.rendered(doc, _words, lines.exported(doc)), doc.sentences, marks, named)
+    lines.write_tokens(
+        stream,
+        *lines.rendered(doc, _words, [name for name in lines.exported(doc) if name != "id"]),
+        doc.sentences,
+        marks,
+        named,
+    )
     stream.write(b"</body></text>\n</TEI>\n")
 
 

@@ -14,8 +14,13 @@ from presto.fields import is_shared, names_of
 from presto.formats import lines, tsv
 from presto.formats.inputs import ascii_identifier
 
-# One script encodes all of a folder's files, so each has these columns, filled or not.
-_OWN = names_of(lambda field: field.exported and not is_shared(field))
+# One script encodes all of a folder's files. Those of the tree come last, so that a file without one can lack them.
+_OWN = names_of(lambda field: field.exported and not is_shared(field) and not field.of_the_tree)
+_OF_THE_TREE = "-P "  # marks these in a summary
+
+
+def _tree_columns(doc: Document) -> list[str]:
+    return ["id", *names_of(lambda field: field.of_the_tree and field.name in doc.fields)] * ("head" in doc.fields)
 
 
 def _lines(analyses: ByField, own: ByField | None = None) -> list[bytes]:
@@ -39,13 +44,13 @@ def write(doc: Document, stream: BinaryIO) -> None:
     places = np.flatnonzero(marked)
     marks = np.array([b"<g/>\n"], object).repeat(len(places))
     marks[np.searchsorted(places, doc.sentences)] = structure
-    lines.write_tokens(stream, *lines.rendered(doc, _lines, _OWN), places, marks)
+    lines.write_tokens(stream, *lines.rendered(doc, _lines, [*_OWN, *_tree_columns(doc)]), places, marks)
 
 
-def command(files: Sequence[str], attributes: Iterable[str]) -> str:
+def command(files: Sequence[str], attributes: Iterable[str], more: Iterable[str] = ()) -> str:
     """A shell script that encodes and indexes `files`, which are named from the script's folder."""
     inputs = "".join(f"  -f {shlex.quote(f'./{name}')} \\\n" for name in files)
-    positional = " ".join(f"-P {name}" for name in (*tsv.COLUMNS[1:], *_OWN))
+    positional = " ".join(f"-P {name}" for name in (*tsv.COLUMNS[1:], *_OWN, *more))
     return f"""#!/bin/sh
 # Encodes the vertical files of this folder for the Corpus Workbench. Usage: sh cwb-encode.sh [corpus name]
 set -eu
@@ -62,10 +67,13 @@ cwb-makeall -r "$PWD/cwb/registry" -V "$(printf %s "$name" | tr a-z A-Z)"
 
 
 def summary(doc: Document) -> list[str]:
-    """The attributes of its texts."""
-    return list(dict.fromkeys(key for text in doc.texts for key in lines.described(text.metadata)))
+    """The attributes of its texts, and the columns of its trees."""
+    attributes = dict.fromkeys(key for text in doc.texts for key in lines.described(text.metadata))
+    return [*attributes, *(_OF_THE_TREE + name for name in _tree_columns(doc))]
 
 
 def side_files(summaries: Mapping[str, list[str]]) -> dict[str, bytes]:
-    attributes = dict.fromkeys(key for each in summaries.values() for key in each)
-    return {"cwb-encode.sh": os.fsencode(command(list(summaries), attributes))}
+    keys = dict.fromkeys(key for each in summaries.values() for key in each)
+    more = [key.removeprefix(_OF_THE_TREE) for key in keys if key.startswith(_OF_THE_TREE)]
+    attributes = (key for key in keys if not key.startswith(_OF_THE_TREE))
+    return {"cwb-encode.sh": os.fsencode(command(list(summaries), attributes, more))}

@@ -16,6 +16,7 @@ from presto.gold import dividing
 from presto.gold.anchors import AnchoredText, spelt
 from presto.gold.corrections import WAITS, Answer, Journal, Unapplied, corrections_at
 from presto.gold.letters import Letters, tokens_of
+from presto.gold.links import Linker
 from presto.gold.merge import Merge
 from presto.gold.polling import poll_journals
 from presto.gold.votes import Lemmas
@@ -57,6 +58,8 @@ def corrected(
         result.give(given)
         if result.analysis is not None:
             overrule(result, {token: [said] for token, said in given.items()}, pipeline.alternatives)
+    if result.analysis is not None and pipeline.would_parse(result):
+        pipeline.giving(result.tagset).parse(result, keep=True)
     return Corrected(result, unapplied)
 
 
@@ -78,9 +81,8 @@ def _given(
         """A link was counted among the base's tokens."""
         if FIELDS[name].kind is not Kind.LINK:
             return "" if said == FIELDS[name].blank else said
-        target = base.letters.token_at(merge.division.span(token)[0])[0] + int(said)
-        (found,) = tokens_of(base.letters.starts.take([[target, target + 1]], mode="clip"), starts)
-        return str(found - now) if found >= 0 and 0 <= target < len(base.words) else ""
+        head = Linker(base.letters, starts).head(merge.division.span(token), said)
+        return "" if head is None else str(head - now)
 
     for token, now, (start, end) in zip(asked.tolist(), tokens_of(spans, starts).tolist(), spans.tolist(), strict=True):
         values = {name: column[token] for name, column in settled.items() if name in ASKED or column[token]}

@@ -1,7 +1,6 @@
 """What a person says of a token, and where in a text that holds now."""
 
 import heapq
-import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -12,17 +11,17 @@ from typing import NamedTuple
 from presto import tagset
 from presto.document import Level
 from presto.errors import InputError
-from presto.fields import FIELDS, Kind, names_of
+from presto.fields import FIELDS, TREE, Kind, names_of
 from presto.formats.token_table import ASKED
 from presto.gold.anchors import Anchor, AnchoredText
 from presto.gold.letters import Span, is_undone
+from presto.gold.links import LINK
 from presto.translation import gettext
 
 Answer = Mapping[str, str]  # values, by the name of their field
 Place = Span | int  # among a text's letters: of a token, or of a boundary
 
 WAITS = "it waits for the adjudicator"
-_DISTANCE = re.compile(r"[-+]?[0-9]{1,9}")
 
 
 class Boundary(NamedTuple):
@@ -136,6 +135,7 @@ class Placed(NamedTuple):
     values: dict[Span, Correction]  # the latest last, with no empty value
     boundaries: dict[int, Correction]
     unapplied: list[Unapplied]
+    arcs: dict[Span, Answer]  # apart from the values, since they outlast the division of their token
 
     def levels(self) -> dict[int, Level]:
         return {
@@ -161,7 +161,7 @@ def _usable(correction: Correction, tags: str) -> dict[str, str]:
         if name not in FIELDS or not FIELDS[name].correctable:
             names = ", ".join(names_of(lambda field: field.correctable))
             raise ValueError(gettext("%(name)s is not one of %(names)s", name=name, names=names))
-        if FIELDS[name].kind is Kind.LINK and not _DISTANCE.fullmatch(value):
+        if FIELDS[name].kind is Kind.LINK and not LINK.fullmatch(value):
             raise ValueError(gettext("%(name)s is a distance in tokens, such as -3", name=name))
     if "pos" in values:
         found = tagset.equivalents(values["pos"], values.get("lemma", ""), correction.tagset, tags)
@@ -200,7 +200,7 @@ class Journal:
 
     def place(self, base: AnchoredText, tags: str) -> Placed:
         """The last word on each token and boundary, in this tagset, and the corrections that do not fit."""
-        latest, found, placed = self.latest(), [], Placed({}, {}, [])
+        latest, found, placed = self.latest(), [], Placed({}, {}, [], {})
         for each, span in zip(latest, base.spans([each.anchor for each in latest]), strict=True):
             if (place := span and each.place(span, base.letters.text)) is not None:
                 found.append((place, each))
@@ -226,7 +226,10 @@ class Journal:
             placed.unapplied.append(
                 Unapplied(self.path, correction._replace(values={"morph": values.pop("morph")}), cause)
             )
-        placed.values[span] = correction._replace(values=values)
+        if arc := {name: values.pop(name) for name in TREE if name in values}:
+            placed.arcs[span] = arc
+        if values or not arc:
+            placed.values[span] = correction._replace(values=values)
 
 
 def combined(journals: Sequence[Journal]) -> Journal:

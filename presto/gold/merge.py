@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from presto.columns import Array, Column
-from presto.fields import FIELDS
+from presto.fields import FIELDS, TREE
 from presto.formats.token_table import ASKED, FOLLOWING
 from presto.gold.corrections import Journal, Unapplied
 from presto.gold.division import Division
+from presto.gold.links import Linker
 from presto.gold.opinions import Dispute, Opinion, Poll, settle_boundaries
 from presto.gold.votes import DECIDED, OPEN, Lemmas, Votes, agreeing, invented, respell, settle
 
@@ -26,6 +27,7 @@ class Merge:
         self.boundaries = settle_boundaries(poll, self.decisions)
         self.division = Division(poll.base, self.boundaries.levels)
         self.forms, self.sentences = self.division.forms, self.division.sentences
+        self.linker = Linker(poll.base.letters, self.division.starts)
         origins, _ = self.division.origins()
         self.columns = {name: column.take(origins) for name, column in poll.columns.items()}
         # The tokens that wait for a boundary, and those of them that might be no tokens at all.
@@ -56,6 +58,11 @@ class Merge:
         return (self.division.tokens(spans) < 0) & ~self.held.take(firsts)
 
     def _answers(self, opinion: Opinion, name: str) -> tuple[Array, Column]:
+        if name in TREE:
+            arcs = sorted(self.linker.arcs(opinion.arcs).items())
+            heads = {at: self.linker.written(at, arc.head) for at, arc in arcs if arc.head is not None}
+            cells = heads if name == "head" else {at: arc.relation for at, arc in arcs if arc.relation}
+            return np.array(list(cells), int), Column.of(cells.values())
         tokens = self.division.tokens(opinion.spans)
         column = opinion.values.get(name) or Column.blank(len(tokens))
         rows = np.flatnonzero((tokens >= 0) & column.where(bool))
@@ -66,7 +73,9 @@ class Merge:
         for start, end in (each.span for each in self.boundaries.disputes):
             # Only those who had the division that was chosen can have answered its tokens.
             quorum[self.division.token_at(start) : self.division.token_at(end - 1) + 1] = 1
-        answered = {name for each in [*poll.opinions, *self.decisions] for name in each.values}
+        answered = {
+            name for each in [*poll.opinions, *self.decisions] for name in (*each.values, *(TREE if each.arcs else ()))
+        }
         for name in (name for name in FIELDS if name in ASKED or name in answered):
             votes = self.votes[name] = Votes.of(len(self), [self._answers(each, name) for each in poll.opinions])
             self._wanted[name] = votes.codes.any(axis=1) | (poll.whole and name in ASKED)

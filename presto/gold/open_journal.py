@@ -14,6 +14,7 @@ from presto.boundaries import levels_at
 from presto.columns import spread
 from presto.document import Level
 from presto.errors import PrestoError
+from presto.fields import TREE
 from presto.files import writing
 from presto.formats.token_table import SHOWN
 from presto.gold import journal
@@ -86,6 +87,7 @@ class OpenJournal:
         self.path, self.anchored, self.tagset, self.text = path, anchored, tagset, text
         self._read = read or (lambda: [journal.read(each) for each in path.parent.glob("*") if self._is_own(each)])
         self.answers: dict[Span, Answer] = {}  # the latest last
+        self.arcs: dict[Span, Answer] = {}  # likewise
         self.levels: dict[int, Level] = {}
         self.division = Division(anchored, {})  # the text as this person has divided it
         self.answered = np.zeros(len(anchored.words), np.int32)  # for each token of the text, the answers that touch it
@@ -108,6 +110,7 @@ class OpenJournal:
                 for span, each in placed.values.items()
             )
             self.answers, self.unapplied = {span: answer for span, answer in shown if answer}, placed.unapplied
+            self.arcs = placed.arcs
             implied = implied_levels(self.anchored, as_array(list(placed.values)))
             self.levels = {place: level for place, (level, _) in implied.items()} | placed.levels()
             self.division, self._ends = Division(self.anchored, self.levels), dict(self.answers.keys())
@@ -163,6 +166,23 @@ class OpenJournal:
         if any(isinstance(edit.place, int) for edit in edits):
             self.division = Division(self.anchored, self.levels)
         return edits
+
+    def edit_arcs(self, edits: Sequence[Edit]) -> list[Edit]:
+        """As `edit`, for heads and relations."""
+        arcs = {place: now for place, _, now in edits if isinstance(place, tuple) and not isinstance(now, str)}
+        with self._lock():
+            self.refresh()
+            if any(self.arcs.get(place) not in shown for place, *shown in edits if isinstance(place, tuple)):
+                raise StaleEditError
+            said: list[tuple[Place, Said]] = [
+                (span, {**dict.fromkeys(TREE, ""), **(now or {})}) for span, now in arcs.items()
+            ]
+            journal.append(self.path, corrections_at(self.anchored, said, self.tagset), self.text)
+            self._stamp = self._stamps()
+        self.arcs = {span: arc for span, arc in self.arcs.items() if span not in arcs} | {
+            span: now for span, now in arcs.items() if now
+        }
+        return list(edits)
 
     def _note(self, place: Place, now: Said) -> None:
         if isinstance(place, int):

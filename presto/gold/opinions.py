@@ -12,7 +12,7 @@ from presto.columns import Array, Column
 from presto.document import Level
 from presto.gold.anchors import AnchoredText
 from presto.gold.checks import Problem
-from presto.gold.corrections import Correction, Place, Placed, Unapplied
+from presto.gold.corrections import Answer, Correction, Place, Placed, Unapplied
 from presto.gold.division import Division, Levels
 from presto.gold.letters import Span, tokens_of
 from presto.gold.votes import Votes, settle
@@ -42,6 +42,7 @@ class Opinion:
     levels: dict[int, Level]  # their boundaries, those that their tokens imply among them
     sees_sentences: bool = False  # whether to leave a sentence as it is counts as a vote, as in a sheet
     corrections: Mapping[Place, Correction] = field(default_factory=dict)  # for a journal, where each was said
+    arcs: Mapping[Span, Answer] = field(default_factory=dict)
 
     @classmethod
     def of(cls, path: Path, placed: Placed, base: AnchoredText) -> Opinion:
@@ -51,7 +52,7 @@ class Opinion:
         sources: dict[Place, Correction] = {place: placed.values[span] for place, (_, span) in implied.items()}
         sources.update([*placed.values.items(), *placed.boundaries.items()])
         levels = {place: level for place, (level, _) in implied.items()} | placed.levels()
-        return cls(path, spans, values, levels, corrections=sources)
+        return cls(path, spans, values, levels, corrections=sources, arcs=placed.arcs)
 
     def votes(self, base: AnchoredText, places: Sequence[int], usual: Sequence[Level]) -> list[str]:
         """At these places, where the base has the `usual` levels.

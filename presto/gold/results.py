@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from presto import tagset
+from presto import tagset, trees
 from presto.columns import Array, Column
+from presto.fields import NO_LINK, ROOT, TREE
 from presto.formats.token_table import NEEDED, SHOWN, TokenTable
 from presto.gold import agreement, conflicts
 from presto.gold.checks import Problem
@@ -15,7 +16,7 @@ from presto.gold.merge import Merge
 from presto.gold.votes import HOW
 from presto.gold.workbook import write_columns, write_tsv
 
-OUTPUTS = ("merged.tsv", "gold.tsv", "agreement.tsv", "differences.tsv", "problems.tsv")
+OUTPUTS = ("merged.tsv", "gold.tsv", "agreement.tsv", "differences.tsv", "problems.tsv", "trees.tsv")
 
 
 class Results(NamedTuple):
@@ -41,12 +42,30 @@ def results_of(merge: Merge) -> Results:
     )
 
 
+def _heads(merge: Merge) -> Array:
+    """Of each token, if it is settled and in the same sentence; else NO_LINK."""
+    heads, links = np.full(len(merge), NO_LINK), merge.column("head")
+    for token in np.flatnonzero(links.where(bool)).tolist():
+        head = merge.linker.head(merge.division.span(token), links[token])
+        if head is not None and len(set(merge.sentences.searchsorted([token, head], "right").tolist())) == 1:
+            heads[token] = ROOT if head == token else head
+    return heads
+
+
+def _numbered(merge: Merge) -> Column:
+    """The heads as CoNLL-U numbers them."""
+    heads, firsts = _heads(merge), merge.sentences[:-1].repeat(np.diff(merge.sentences))
+    numbers = np.where(heads == ROOT, 0, heads - firsts + 1).astype(str)
+    return Column.of(np.where(heads == NO_LINK, "_", numbers).tolist())
+
+
 def _columns(merge: Merge) -> dict[str, Column]:
     sizes = np.diff(merge.sentences)
     numbers = Column([str(number + 1) for number in range(len(sizes))], np.arange(len(sizes)).repeat(sizes))
     return {
         "form": merge.forms,
         **{name: merge.column(name) for name in dict.fromkeys([*SHOWN, *merge.votes])},
+        **({"head": _numbered(merge)} if "head" in merge.votes else {}),
         "sentence": numbers,
         **merge.columns,
     }
@@ -74,21 +93,37 @@ def _training_tokens(merge: Merge) -> Array:
 def gold_of(merge: Merge, path: Path) -> TokenTable:
     """`path` is where it is said to come from. In gold an empty morphology is none, so an unknown one is marked."""
     tokens = _training_tokens(merge)
-    columns = {name: each.take(tokens).compact() for name, each in _columns(merge).items()}
+    columns = {name: each.take(tokens).compact() for name, each in _columns(merge).items() if name not in TREE}
     columns = {name: each for name, each in columns.items() if name in NEEDED or any(each.values)}
     if morphs := columns.get("morph"):
         columns["morph"] = Column([morph or tagset.UNKNOWN for morph in morphs.values], morphs.codes)
     return TokenTable(path, columns, tokens + 1, np.zeros(len(tokens), bool))
 
 
+def trees_of(merge: Merge, path: Path) -> TokenTable:
+    """The sentences whose settled arcs make a whole tree."""
+    columns, heads = _columns(merge), _heads(merge)
+    is_sound = (heads != NO_LINK) & merge.column("relation").where(bool) & ~merge.disputed
+    is_sound &= trees.depths(trees.rooted(heads)) < len(merge)
+    sentences = columns["sentence"].codes
+    faults, roots = (np.bincount(sentences, each) for each in (~is_sound, heads == ROOT))
+    tokens = np.flatnonzero(((faults == 0) & (roots == 1))[sentences])
+    kept = {
+        name: columns[name].take(tokens).compact() for name in (*NEEDED, *TREE, "sentence", "year") if name in columns
+    }
+    return TokenTable(path, kept, tokens + 1, np.zeros(len(tokens), bool))
+
+
 def write(results: Results, folder: Path) -> None:
     merge = results.merge
-    merged, gold, figures, differences, problems = map(folder.joinpath, OUTPUTS)
+    merged, gold, figures, differences, problems, parsed = map(folder.joinpath, OUTPUTS)
     how = {f"{name}_settled": Column(HOW, merge.how[name]) for name in merge.votes}
     write_columns(
         merged, {name: each.tolist() for name, each in (_columns(merge) | _changed_sentences(merge) | how).items()}
     )
     write_columns(gold, {name: each.tolist() for name, each in gold_of(merge, gold).columns.items()})
+    if "head" in merge.votes:
+        write_columns(parsed, {name: each.tolist() for name, each in trees_of(merge, parsed).columns.items()})
     conflicts.write(merge, folder)
     measured = [(name, *row[:3], f"{row.value:.6f}") for name, rows in results.figures.items() for row in rows]
     write_tsv(figures, ["field", *agreement.Figure._fields], measured)

@@ -28,7 +28,7 @@ def of_rounds(names: Sequence[str]) -> list[Document]:
 
 
 def of_reviews(settings: Settings) -> Iterator[Document]:
-    """For each text, the sentences whose every token is settled in the review page."""
+    """For each text, the sentences whose every token is settled in the review page; then those whose tree is."""
     paths, reviews = following.texts(settings), following.reviews(settings)
     if not (names := reviews.reviewed(paths)):
         return
@@ -36,8 +36,9 @@ def of_reviews(settings: Settings) -> Iterator[Document]:
     for name in names:
         document = described(pipeline.read(paths[name], force=True), sheet)
         merge = merge_journals(document, pipeline.tagset, reviews.journals(name), known)
-        if len(tokens := results.gold_of(merge, paths[name])):
-            yield replace(as_document(tokens), tagset=pipeline.tagset)
+        for settled in (results.gold_of, results.trees_of):
+            if len(tokens := settled(merge, paths[name])):
+                yield replace(as_document(tokens), tagset=pipeline.tagset)
 
 
 def annotated(settings: Settings) -> list[Document]:

@@ -72,16 +72,16 @@ def change_part(settings: Settings, output: Path) -> None:
 def accuracy_part(settings: Settings, output: Path) -> None:
     """Scores the starting model. Those trained on this gold are scored on its held-out parts alone."""
     from presto.project import training
-    from presto.report import evaluation
+    from presto.report import evaluation, trees
     from presto.steps.scoring import score
-    from presto.training import evaluate
 
     problems: list[InputError] = []
-    sections, scored = [], ScoreSettings((replace(settings.tagger, tagset=None),), settings.periods, settings.metadata)
+    taggers, sections = (replace(settings.tagger, tagset=None),), []
+    wanted = ScoreSettings(taggers, settings.periods, settings.metadata, settings.training.curve)
     layout.EVALUATION.mkdir(parents=True, exist_ok=True)
-    if runs := score(training.gold_files(settings), scored, problems.append):
-        found = evaluation.write(runs, layout.EVALUATION)
-        sections = [evaluation.scores_section(found["scores"], evaluate.warnings(runs))]
+    if (scored := score(training.gold_files(settings), wanted, problems.append)).tags:
+        found = evaluation.write(scored.tags, layout.EVALUATION, of_trees=scored.tables)
+        sections = [evaluation.scores_section(found["scores"], scored.warnings()), *trees.sections(found)]
         if len(found["calibration"]):
             sections.append(evaluation.calibration_section(found["calibration"]))
     stored.save(output, sections, map(str, problems))

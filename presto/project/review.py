@@ -19,7 +19,7 @@ from presto.steps.reading import described, sheet_at
 class Reader(NamedTuple):
     pipeline: Callable[[], Pipeline]  # the general one
     read: Callable[[str, Path], Document]  # a text as the workflow tags it, but without the page's own journals
-    tag: Callable[[Document], None]  # with the model of its period
+    tagger: Callable[[Document], Pipeline]  # that of its period
 
 
 def reader(settings: Settings) -> Reader:
@@ -28,16 +28,15 @@ def reader(settings: Settings) -> Reader:
     @cache
     def taggers() -> Taggers:
         trained = training.model_folders(training.training_sets(settings))
-        return Taggers(settings, training.chosen_models(settings, trained))
-
-    def tag(document: Document) -> None:
-        taggers().tag([document], universal=False)
+        return Taggers(
+            settings.model_copy(update={"parse": False, "exports": ()}), training.chosen_models(settings, trained)
+        )
 
     def read(name: str, path: Path) -> Document:
         general, work = taggers().general, [Reviews(CORRECTIONS).journals(name)]
         force = True  # nothing is written over it
         document = applying.corrected(general.read(path, force=force), work, general, lemmas, force).document
-        tag(described(document, sheet_at(settings.metadata)))
+        taggers().tag([described(document, sheet_at(settings.metadata))], universal=False)
         return document
 
-    return Reader(lambda: taggers().general, read, tag)
+    return Reader(lambda: taggers().general, read, lambda document: taggers().of(document))

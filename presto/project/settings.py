@@ -32,7 +32,7 @@ def _lower(value: Any) -> Any:
 Listed, AnyCase = BeforeValidator(_listed), BeforeValidator(_lower)
 WordList = Annotated[tuple[str, ...], Listed]
 ElementNames = Annotated[tuple[Annotated[str, Field(pattern=r"^[\w.-]+$")], ...], Listed]
-ExportName = Annotated[Literal["tsv", "conllu", "vrt", "txm", "pyrrha", "parquet"], AnyCase]
+ExportName = Annotated[Literal["tsv", "conllu", "vrt", "txm", "pyrrha", "parquet", "brackets"], AnyCase]
 
 
 class ConfigSection(BaseModel):
@@ -51,6 +51,7 @@ class TrainingSection(ConfigSection):
     engine: Annotated[EngineName, AnyCase] = TrainSettings.engine
     from_scratch: bool = False
     rules_only: bool = False
+    curve: bool = False
     tune: int = Field(default=TrainSettings.tune, ge=0)
     seed: int = Field(default=TrainSettings.seed, ge=0)
 
@@ -89,6 +90,7 @@ class Settings(ConfigSection):
     metadata: Path | None = None
     model: str = "default"
     tagset: Annotated[Literal["presto", "cattex", "ud"] | None, AnyCase] = None
+    parse: bool = False
     exports: Annotated[tuple[ExportName, ...], Listed] = ()
     periods: Periods = SampleSettings.periods
     reading: ReadingSection = ReadingSection()

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from presto import __version__
-from presto.files import BUNDLED, SHIPPED_MODEL
+from presto.files import BUNDLED, SHIPPED_MODEL, SHIPPED_PARSER
 from presto.folders import files_in
 from presto.formats import metadata_sheet as sheets
 from presto.formats.inputs import SUFFIXES, find_inputs, identifiers
@@ -22,6 +22,7 @@ from presto.project.digests import Digests, digest
 from presto.project.layout import RESULTS, STATE, TOKENS
 from presto.project.rounds import known_reviews
 from presto.project.settings import Settings
+from presto.tagging.manifest import MANIFEST
 
 SHARDS = 64  # fixed, so that a text stays in its shard however the corpus grows
 GENERAL = ""  # among the models by period: the one for every other text
@@ -108,7 +109,13 @@ def model_digest(model: str | Path, digests: Digests) -> str:
 
 def lexicon_digest(settings: Settings, digests: Digests) -> str:
     """Of what shapes every analysis besides the model."""
-    folders = BUNDLED / "rules_archaism", BUNDLED / "lexicons", settings.rules, settings.patches
+    folders = (
+        BUNDLED / "rules_archaism",
+        BUNDLED / "lexicons",
+        SHIPPED_PARSER / MANIFEST,
+        settings.rules,
+        settings.patches,
+    )
     return digest(__version__, *map(digests.tree, folders))
 
 
@@ -119,7 +126,7 @@ def find_texts(settings: Settings) -> list[tuple[Path, Path]]:
 
 def find_shards(settings: Settings, digests: Digests) -> list[Shard]:
     sheet = sheets.read_sheet(settings.metadata) if settings.metadata else None
-    chosen = settings.part("tagset", "exports", "periods", "reading")
+    chosen = settings.part("tagset", "parse", "exports", "periods", "reading")
     common = digest(chosen, lexicon_digest(settings, digests), sheet and sheet.columns)
     corrected, texts = known_reviews(settings), {stem.as_posix(): path for path, stem in find_texts(settings)}
     shards = [Shard(number, []) for number in range(SHARDS)]

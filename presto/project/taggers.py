@@ -1,6 +1,5 @@
 """The project's pipelines: a general one, and one for each period that has a model of its own."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -16,9 +15,10 @@ from presto.project.shards import GENERAL
 class Taggers:
     def __init__(self, settings: Settings, models: Mapping[str, str]) -> None:
         self._periods = settings.periods
-        self.general = load_with(replace(settings.tagger, model=models[GENERAL]))
+        tagger = replace(settings.tagger, parse=settings.parse or "brackets" in settings.exports)
+        self.general = load_with(replace(tagger, model=models[GENERAL]))
         self._own = {
-            period: load_with(replace(settings.tagger, model=model, tagset=self.general.tagset))
+            period: load_with(replace(tagger, model=model, tagset=self.general.tagset))
             for period, model in models.items()
             if period != GENERAL
         }
@@ -26,9 +26,9 @@ class Taggers:
     def periods(self, document: Document) -> list[str]:
         return [period_of(text.metadata.year, self._periods) for text in document.texts]
 
-    def patched(self, document: Document) -> Counter[str]:
-        """A collection is compared with its first text's model."""
-        return self._own.get(self.periods(document)[0], self.general).patched(document)
+    def of(self, document: Document) -> Pipeline:
+        """For a collection, that of its first text."""
+        return self._own.get(self.periods(document)[0], self.general)
 
     def tag(self, documents: Sequence[Document], universal: bool) -> None:
         chosen = [[self._own.get(period, self.general) for period in self.periods(doc)] for doc in documents]

@@ -163,7 +163,7 @@ class Updater:
         used = {period: self._versions.get(period, general) for period in periods}
         summaries = {each: exports.summary(document, each) for each in self._settings.exports}
         noted = self._counter.count(document) | {"unapplied": list(map(str, unapplied)), "summaries": summaries}
-        noted["patched"] = self._taggers.patched(document)
+        noted["patched"] = self._taggers.of(document).patched(document)
         return TextStatus("" if faults else source.key, used, files, "\n".join(faults)), noted
 
     def rehearse(self, source: TextFile) -> None:

@@ -92,7 +92,8 @@ def train(settings: Settings, folder: Path) -> None:
     base = None if wanted.from_scratch or wanted.engine == "treetagger" else settings.model
     chosen = TrainSettings(base, wanted.engine, wanted.tune, wanted.seed, wanted.rules_only, rival=settings.model)
     about = fit.train_to(folder, golds, chosen)
-    print(f"presto: {folder} is {'used' if is_better(about) else 'not used'}: {about['gain']['evidence']}")
+    evidence = "; ".join(each["gain"]["evidence"] for each in (about, about.get("parser", {})) if each.get("gain"))
+    print(f"presto: {folder} is {'used' if is_better(about) else 'not used'}: {evidence}")
 
 
 def manifest(folder: str | Path) -> dict[str, Any]:

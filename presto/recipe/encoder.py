@@ -73,7 +73,7 @@ def encode(windows: Sequence[Sequence[str]]) -> Array:
     return (vectors / (vectors.std(0) + 1e-6) / VECTOR_STEP).round().clip(-127, 127).astype(np.int8)
 
 
-def _modern_spellings(known: KnownTypes) -> list[str]:
+def modern_spellings(known: KnownTypes) -> list[str]:
     """Of each type, by its likeliest reading out of context: so they depend on no tagger."""
     types = np.flatnonzero(known.best_score.array > -np.inf)[1:]
     first, words = known.starts.take(types), list(known.folded)
@@ -98,9 +98,9 @@ def _save(encoder: Encode, shards: dict[Path, list[list[str]]], path: Path) -> N
         np.save(stream, vectors, allow_pickle=False)
 
 
-def vectors(streams: Sequence[Array], known: KnownTypes, encoder: Encode, work: Path, jobs: int) -> list[Array]:
-    """For each row of types. What was encoded is kept in `work`, by its text."""
-    words, shards, paths = _modern_spellings(known), dict[Path, list[list[str]]](), []
+def vectors(streams: Sequence[Array], words: Sequence[str], encoder: Encode, work: Path, jobs: int) -> list[Array]:
+    """For each row of numbers into `words`, where 0 ends a sentence. `work` keeps what was encoded, by its text."""
+    shards, paths = dict[Path, list[list[str]]](), []
     for windows in (_windows(types, words) for types in streams):
         size = -(-len(windows) // max(round(len(windows) / _SHARD), 1))
         own = [windows[start : start + size] for start in range(0, len(windows), size)]

@@ -15,9 +15,17 @@ _SIGNS = {"<slash>": "/", "<paren>": "(", "<$$paren>": ")", "<<": "«", ">>": "�
 _STARTS = {row["penn"]: tuple(row["cattex"].split()) for row in resources.table(resources.LEXICONS / "penn.tsv")}
 
 
-def _spelt(word: str) -> str:
+def spelt(word: str) -> str:
     """~ follows a letter that has a tilde, + precedes an abbreviated one, and # stands for a missing apostrophe."""
     return re.sub("[#=+@]", "", _SIGNS.get(word, word).replace("+q", "q~").replace("~", "\u0303"))
+
+
+def is_text(label: str, word: str) -> bool:
+    return label not in ("CODE", "ID") and word[0] != "*" and word.strip("@") not in ("0", "EOS", "eos")
+
+
+def bracketed(paths: Sequence[Path]) -> Iterator[str]:
+    return (tree for path in paths for tree in re.split(r"\n\s*\n", read_text(path)))
 
 
 def _tags(labels: Sequence[str]) -> str:
@@ -35,9 +43,9 @@ def _tokens(tree: str) -> Iterator[Analysis]:
     """`a@ @u` is one token. An elided word or très stays apart, as we would cut it."""
     labels, form = list[str](), ""
     for label, word in _LEAF.findall(tree):
-        if label in ("CODE", "ID") or word[0] == "*" or word.strip("@") in ("0", "EOS", "eos"):
+        if not is_text(label, word):
             continue
-        labels, form = [*labels, label], form + _spelt(word)
+        labels, form = [*labels, label], form + spelt(word)
         if not word.endswith("@") or re.fullmatch("(?i)tres@|qu@|[cjmnst]@", word):
             parts = forms_in(form)
             for part in parts:
@@ -48,7 +56,7 @@ def _tokens(tree: str) -> Iterator[Analysis]:
 def sentences(paths: Sequence[Path]) -> list[list[Analysis]]:
     """A tree is one clause, which often ends at a comma."""
     found, sentence = [], list[Analysis]()
-    for tree in (tree for path in paths for tree in re.split(r"\n\s*\n", read_text(path))):
+    for tree in bracketed(paths):
         sentence += _tokens(tree)
         if sentence and (sentence[-1].form in ".?!" or "EOS" in tree):
             found.append(sentence)

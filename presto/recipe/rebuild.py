@@ -130,7 +130,8 @@ def train(
 ) -> Network:
     types, seed = TrainingTypes(Describer(material.analyser, CURRENT)), recipe.seed
     taught = curriculum.load(material.labelled | _unlabelled(material), types, seed)
-    vectors = encoder.vectors([each.types for each in taught.streams], types.known, encode, work, jobs)
+    spellings = encoder.modern_spellings(types.known)
+    vectors = encoder.vectors([each.types for each in taught.streams], spellings, encode, work, jobs)
     taught.streams = [replace(each, vectors=own) for each, own in zip(taught.streams, vectors, strict=True)]
     stand_ins = variants(types, taught.streams, np.random.default_rng(seed))
     teach = partial(_teach, taught, types, stand_ins, recipe, work / f"teacher-{run}")

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from presto.files import write_text
 from presto.formats.tables import as_text
-from presto.report import page
+from presto.report import page, trees
 from presto.training import evaluate
 from presto.training.evaluate import errors
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 NAMES = {"pos": "POS", "lemma": "Lemma", "both": "Both", "morph": "Morphology"}
 MATRIX_TAGS = 16
 TABLES = ("scores", "words", "paired", "confusion", "errors", "calibration")
-OCCASIONAL_TABLES = ("tuning", "curve")
+OCCASIONAL_TABLES = ("tuning", "curve", *trees.TABLES)
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -51,6 +51,15 @@ def tsv(frame: pd.DataFrame) -> str:
     return str(frame.to_csv(sep="\t", index=False, float_format="%.2f", lineterminator="\n"))
 
 
+def with_trees(scores: pd.DataFrame, found: Tables) -> pd.DataFrame:
+    """The scores of any trees, as further columns."""
+    return (
+        scores.merge(found["trees"], how="left", on=["model", "century"]).astype({"words": "Int64"})
+        if "trees" in found
+        else scores
+    )
+
+
 def write_tables(found: Tables, folder: Path) -> None:
     for name, frame in found.items():
         write_text(folder / f"{name}.tsv", tsv(frame))
@@ -63,10 +72,13 @@ def write(
     curve: pd.DataFrame | None = None,
     baseline: str | None = None,
     notes: Iterable[str] = (),
+    of_trees: Tables | None = None,
 ) -> Tables:
     """Writes `index.html` and a TSV file for each table. `trials` has those of each tuned model."""
     found = tables(runs, baseline)
     shown = sections(found, [*notes, *evaluate.warnings(runs)])
+    found |= of_trees or {}
+    shown[1:1] = trees.sections(found)
     if curve is not None:
         found["curve"] = curve
         shown.insert(1, curve_section(curve))

@@ -6,14 +6,13 @@ import numpy as np
 
 from presto import tagset
 from presto.analyses import Given
-from presto.columns import Column
 from presto.document import CORRECTED, Document
-from presto.fields import FIELDS, NO_LINK, Analysis, Kind, is_shared, names_of
+from presto.fields import FIELDS, NO_LINK, TREE, Analysis, Kind, is_shared, names_of
 from presto.tagging.agreeing import Alternatives
 
 AlternativesIn = Callable[[str], Alternatives]  # by tagset
 
-_OWN = names_of(lambda field: field.correctable and not is_shared(field))
+_OWN = names_of(lambda field: field.correctable and not is_shared(field) and not field.of_the_tree)
 _UNIVERSAL = "universal"  # in place of a tagset: the UD counterpart, which cannot hold any other tag
 
 
@@ -23,7 +22,12 @@ def overrule(document: Document, given: Mapping[int, Sequence[Given]], lexicon: 
     overrule_own_fields(document, given)
 
 
+def _bears_on_analysis(said: Given) -> bool:
+    return not (said.values and set(TREE).issuperset(said.values))
+
+
 def overrule_analyses(document: Document, given: Mapping[int, Sequence[Given]], lexicon: AlternativesIn) -> None:
+    given = {at: own for at, each in given.items() if (own := [one for one in each if _bears_on_analysis(one)])}
     if not given:
         return
     table, known = document.analyses, dict[object, int]()
@@ -52,7 +56,7 @@ def overrule_analyses(document: Document, given: Mapping[int, Sequence[Given]], 
 
 
 def overrule_own_fields(document: Document, given: Mapping[int, Sequence[Given]]) -> None:
-    """The fields that are in no analysis."""
+    """The fields that are in no analysis. People's arcs are the parser's business: it builds a tree around them."""
     for name in _OWN:
         if values := {at: said.values[name] for at, each in given.items() for said in each if name in said.values}:
             _overrule_own(document, name, values)
@@ -60,8 +64,7 @@ def overrule_own_fields(document: Document, given: Mapping[int, Sequence[Given]]
 
 def _overrule_own(document: Document, name: str, values: Mapping[int, str]) -> None:
     if FIELDS[name].kind is not Kind.LINK:
-        cells = document.column(name).tolist()
-        document.fill_from(name, Column.of(values.get(token, cell) for token, cell in enumerate(cells)))
+        document.fill_from(name, document.column(name).changed(values))
         return
     links = document.array(name).copy() if name in document.fields else np.full(len(document), NO_LINK, np.int32)
     for token, distance in values.items():

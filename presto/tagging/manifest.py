@@ -7,5 +7,5 @@ MANIFEST = "manifest.json"
 
 
 def is_better(about: Mapping[str, Any]) -> bool:
-    """Whether a trained model is to replace the one that it was compared with: see `training.fit.verdict`."""
-    return bool(about.get("gain", {}).get("better"))
+    """Whether a trained model is to replace the one that it was compared with, for its tagger or for its parser."""
+    return any(each.get("gain", {}).get("better") for each in (about, about.get("parser", {})))

@@ -24,6 +24,7 @@ from presto.translation import gettext
 
 FORMAT = 3
 TREETAGGER, EVIDENCE = "treetagger.par", "evidence.safetensors"
+PARSER, ATTACHMENTS = "parser.safetensors", "attachments.tsv"
 
 
 class Label(NamedTuple):
@@ -56,6 +57,7 @@ class Model:
     about: dict[str, Any] = field(default_factory=dict)  # data, seed, scores, licences
     name: str = ""
     lemma_case: str = ""  # "upper" or "lower", if its gold has all lemmas so
+    parser: Path | None = None  # the folder with its own PARSER or ATTACHMENTS, if it has any
 
     def cased_lemma(self, lemma: str) -> str:
         return lemma.upper() if self.lemma_case == "upper" else lemma.lower() if self.lemma_case else lemma
@@ -74,6 +76,9 @@ class Model:
             self.network.save(folder / "weights.safetensors")
         if self.treetagger:
             (folder / TREETAGGER).write_bytes(read_bytes(self.treetagger))
+        for name in (PARSER, ATTACHMENTS):
+            if self.parser and (self.parser / name).exists():
+                (folder / name).write_bytes(read_bytes(self.parser / name))
         (folder / "seen.u32").write_bytes(self.seen.astype("<u4").tobytes())
         corrections.write(self.tag_rules, folder / "corrections.tsv")
         tables = {
@@ -154,6 +159,7 @@ def open_model(model: str | Path) -> Model:
             about,
             "default" if folder == SHIPPED_MODEL else folder.resolve().name,
             tables.get("lemma_case", ""),
+            folder.resolve(),
         )
     except (KeyError, TypeError, ValueError, AttributeError, OSError, SafetensorError) as error:
         raise InputError(folder, gettext("the model is damaged or incomplete (%(error)s)", error=error)) from None

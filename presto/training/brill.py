@@ -6,33 +6,33 @@ recounts only the tokens within reach of a changed tag (Ngai and Florian's metho
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from presto.columns import Array, Column
-from presto.tagging.corrections import REACH, Condition, TagRule, TextFeatures
+from presto.tagging.corrections import NO_OTHERS, REACH, Condition, TagRule, TextFeatures
 
 Template = tuple[tuple[str, int, int], ...]  # feature, first place, last place
 
 
-def _at(feature: str, place: int) -> tuple[str, int, int]:
+def at(feature: str, place: int) -> tuple[str, int, int]:
     return feature, place, place
 
 
 # Between rules of equal gain the earlier template wins, so the narrow and readable ones come first.
 TEMPLATES: list[Template] = [
-    (_at("word", 0),),
-    *((_at("word", 0), _at(feature, side)) for feature in ("tag", "word") for side in (-1, 1)),
-    *((_at(feature, side),) for feature in ("tag", "word") for side in (-1, 1)),
-    *((_at(f"suffix{length}", 0),) for length in (4, 3, 2, 1)),
-    *((_at(f"prefix{length}", 0),) for length in (3, 2)),
-    *((_at(f"suffix{length}", 0), _at("tag", side)) for length in (3, 2, 1) for side in (-1, 1)),
-    (_at("shape", 0),),
-    (_at("shape", 0), _at("tag", -1)),
-    *((_at("tag", one), _at("tag", two)) for one, two in ((-1, 1), (-2, -1), (1, 2))),
-    *((_at("word", 0), ("tag", first, last)) for first, last in ((-3, -1), (1, 3))),
+    (at("word", 0),),
+    *((at("word", 0), at(feature, side)) for feature in ("tag", "word") for side in (-1, 1)),
+    *((at(feature, side),) for feature in ("tag", "word") for side in (-1, 1)),
+    *((at(f"suffix{length}", 0),) for length in (4, 3, 2, 1)),
+    *((at(f"prefix{length}", 0),) for length in (3, 2)),
+    *((at(f"suffix{length}", 0), at("tag", side)) for length in (3, 2, 1) for side in (-1, 1)),
+    (at("shape", 0),),
+    (at("shape", 0), at("tag", -1)),
+    *((at("tag", one), at("tag", two)) for one, two in ((-1, 1), (-2, -1), (1, 2))),
+    *((at("word", 0), ("tag", first, last)) for first, last in ((-3, -1), (1, 3))),
     *(((feature, first, last),) for feature in ("tag", "word") for first, last in ((-2, -1), (1, 2))),
     *((("tag", first, last),) for first, last in ((-3, -1), (1, 3))),
 ]
@@ -73,7 +73,10 @@ def held_out_tags(forms: Column, gold: Column, folds: int = 5) -> Column:
 class _Candidates:
     """For each key (template, tag, values): the right tags it would break and the errors it would fix."""
 
-    def __init__(self, context: TextFeatures, gold: Array, min_gain: int, min_accuracy: float) -> None:
+    def __init__(
+        self, context: TextFeatures, gold: Array, templates: Sequence[Template], min_gain: int, min_accuracy: float
+    ) -> None:
+        self.templates = templates
         self.context, self.gold, self.min_gain, self.min_accuracy = context, gold, min_gain, min_accuracy
         self.fixes: dict[int, dict[int, int]] = defaultdict(dict)
         self.queue: list[tuple[int, int, int, int]] = []
@@ -87,7 +90,7 @@ class _Candidates:
         return [len(self.context.feature(name)[1]) for name in ("tag", *(part[0] for part in template))]
 
     def _keys(self, cells: Array) -> Iterator[tuple[Array, Array]]:
-        for number, template in enumerate(TEMPLATES):
+        for number, template in enumerate(self.templates):
             *fixed, (name, first, last) = template
             head = [self.context.tags[cells]]
             head += [self.context.feature(feature)[0][cells + place] for feature, place, _ in fixed]
@@ -98,7 +101,7 @@ class _Candidates:
                 for earlier in seen:
                     fresh &= values != earlier
                 seen.append(values)
-                keys = np.ravel_multi_index([*head, values], self._shape(template)) * len(TEMPLATES) + number
+                keys = np.ravel_multi_index([*head, values], self._shape(template)) * len(self.templates) + number
                 yield keys[fresh], cells[fresh]
 
     def count(self, cells: Array) -> tuple[Array, Array]:
@@ -123,7 +126,7 @@ class _Candidates:
         for key in touched:
             for new in self.fixes.get(key, ()):
                 if gain := self._gain(key, new):
-                    heapq.heappush(self.queue, (-gain, key % len(TEMPLATES), key, new))
+                    heapq.heappush(self.queue, (-gain, key % len(self.templates), key, new))
 
     def _gain(self, key: int, new: int) -> int:
         fixed, broken = self.fixes[key][new], self.breaks[key]
@@ -135,8 +138,8 @@ class _Candidates:
             loss, number, key, new = heapq.heappop(self.queue)
             if self._gain(key, new) != -loss:
                 continue  # the counts have changed since this entry was queued
-            template, tags = TEMPLATES[number], list(self.context.tag_codes)
-            old, *values = np.unravel_index(key // len(TEMPLATES), self._shape(template))
+            template, tags = self.templates[number], list(self.context.tag_codes)
+            old, *values = np.unravel_index(key // len(self.templates), self._shape(template))
             conditions = tuple(
                 Condition(name.rstrip("1234"), first, last, list(self.context.feature(name)[1])[value])
                 for (name, first, last), value in zip(template, values, strict=True)
@@ -168,6 +171,8 @@ def learn(
     predicted: Column | None,
     gold: Column,
     *,
+    templates: Sequence[Template] = TEMPLATES,
+    others: Mapping[str, Column] = NO_OTHERS,
     max_rules: int = 200,
     min_gain: int = 3,
     min_accuracy: float = 0.75,
@@ -178,10 +183,10 @@ def learn(
     `predicted` should come from a tagger that was not trained on these tokens; None starts from the initial
     tagger. Tokens with an empty gold tag serve only as context. `examples` quotes the text beside each rule.
     """
-    context = TextFeatures(forms, sentences, held_out_tags(forms, gold) if predicted is None else predicted)
+    context = TextFeatures(forms, sentences, held_out_tags(forms, gold) if predicted is None else predicted, others)
     truth, codes = context.spread(gold, context.tag_codes)
     truth[truth == codes.get("", 0)] = 0
-    candidates = _Candidates(context, truth, max(min_gain, 1), min_accuracy)
+    candidates = _Candidates(context, truth, templates, max(min_gain, 1), min_accuracy)
     rules: list[TagRule] = []
     while len(rules) < max_rules and (rule := candidates.best()):
         changed = context.matches(rule)

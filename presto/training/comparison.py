@@ -13,12 +13,12 @@ from presto.settings import TrainSettings
 from presto.tagging.model import Model
 from presto.tagging.treetagger import program
 from presto.training import baselines, engines, evaluate, fit, labels
-from presto.training.splitting import Split, sample, split
+from presto.training.evaluate import trees
+from presto.training.parsing import comparison as parsing
+from presto.training.splitting import Split, growing, split
 
 PROJECTION, MODERNISED, TREETAGGER = "lexical projection", "modernised spelling", "TreeTagger"
 PERIOD, CORRECTED = "period model", "period model with rules"
-
-_SIZES = [step * 10**power for power in range(3, 8) for step in (1, 2, 5)]
 
 
 @dataclass
@@ -27,6 +27,8 @@ class Comparison:
     trials: dict[str, pd.DataFrame] = field(default_factory=dict)  # for each tagger that was tuned
     curve: pd.DataFrame | None = None  # words, century, tokens, pos, lemma
     notes: list[str] = field(default_factory=list)  # what was left out, and why
+    parsers: dict[str, pd.DataFrame] = field(default_factory=dict)  # runs, if the gold has trees
+    of_trees: dict[str, pd.DataFrame] = field(default_factory=dict)  # further tables, likewise
 
 
 def _scored(model: Model, parts: Split) -> pd.DataFrame:
@@ -35,9 +37,8 @@ def _scored(model: Model, parts: Split) -> pd.DataFrame:
 
 def learning_curve(parts: Split, base: Model | None, seed: int, work: Path, untrained: pd.DataFrame) -> pd.DataFrame:
     """Scores with the default settings on larger and larger samples. `untrained` is the run with no word."""
-    total, runs = sum(map(len, parts.training)), {0: untrained}
-    for size in [*(size for size in _SIZES if size < 0.8 * total), total]:
-        training = sample(parts.training, size, seed)
+    runs = {0: untrained}
+    for training in growing(parts.training, seed):
         model, _ = fit.tuned(parts._replace(training=training), base, TrainSettings(seed=seed), work)
         runs[sum(map(len, training))] = _scored(model, parts)
     scores = pd.concat(evaluate.scores({"": run}).assign(words=words) for words, run in runs.items())
@@ -81,4 +82,7 @@ def compare(
     found.trials = {name: each.trials for name, each in tunings.items() if each}
     if curve:
         found.curve = learning_curve(parts, base, options.seed, work, found.runs[PROJECTION])
+    if any(map(trees.has_trees, parts.training)) and any(map(trees.has_trees, [*parts.development, *parts.test])):
+        found.parsers, found.of_trees = parsing.compare(load(options.base or "default"), golds, options.seed, curve)
+        found.notes += trees.warnings({parsing.STARTING: found.parsers[parsing.STARTING]})
     return found

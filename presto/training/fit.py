@@ -20,12 +20,11 @@ from presto.tagging.manifest import is_better
 from presto.tagging.model import Model, model_path, open_model, own_files
 from presto.training import engines, evaluate, labels, tune
 from presto.training.engines import require_torch, train
-from presto.training.evaluate import statistics
+from presto.training.evaluate import statistics, trees
+from presto.training.parsing import fit as parsing
 from presto.training.splitting import Split, split
 
 __all__ = ["accuracy", "require_torch", "train", "train_to", "tuned", "verdict"]
-
-CHANCE = 0.05  # a gain is believed if chance alone would give it less often than this
 
 
 def _digest(*parts: object) -> str:
@@ -91,34 +90,22 @@ def _check(options: TrainSettings) -> None:
 
 
 def verdict(model: Model, start: Model, development: Sequence[Document], trials: int) -> dict[str, Any]:
-    """Whether `model` gets more tags and lemmas right than `start`, beyond chance; and that in words.
-
-    Tuning has picked the best of its `trials` on the same sentences, so chance has had as many more tries.
-    """
+    """Whether `model` gets more tags and lemmas right than `start`."""
     after, before = (_scored(each, development) for each in (model, start))
     gained = sum((after[name] - before[name]).fillna(0).to_numpy() for name in ("pos_right", "lemma_right"))
     gains = np.bincount(after["sentence"], gained).astype(int)
-    half = statistics.paired_p(gains) / 2
-    p = min((half if gains.sum() > 0 else 1 - half) * (trials + 1), 1)
-    evidence = f"{gains.sum():+,} right tags and lemmas on {len(after):,} development tokens"
-    if gains.sum() > 0:
-        evidence += f", which {'is more than' if p < CHANCE else 'may be'} chance (p = {p:.3f})"
-    return {"better": bool(p < CHANCE), "p": round(p, 4), "evidence": evidence}
+    return statistics.verdict(gains, f"right tags and lemmas on {len(after):,} development tokens", trials)
 
 
-def train_to(folder: Path, golds: Sequence[Document], options: TrainSettings, force: bool = False) -> dict[str, Any]:
-    """Trains on 80% of the gold, tunes on 10%, scores on the rest, saves the model and gives its manifest.
+def _has_tags(gold: Document) -> bool:
+    return any(gold.column("pos").values)
 
-    The manifest's `gain` says whether it beats the model that it started from or, if there is none, the rival.
-    """
-    _check(options)
-    if folder.resolve() in (model_path(options.base or "default").resolve(), model_path("default").resolve()):
-        raise InputError(folder, "is the model to start from; choose another output folder")
-    check_folder(folder, own_files, force)
-    labels.gold_tagset(golds)
-    parts = split(golds, options.seed)
-    base = load(options.base or "default").model if options.base or options.rules_only else None
-    work = folder.resolve().with_name(f".{folder.resolve().name}.training")
+
+def _tagger(
+    parts: Split, base: Model | None, start: Model | None, options: TrainSettings, work: Path
+) -> tuple[Model, tune.Tuning | None, dict[str, Any]]:
+    """With its scores and its gain, for the manifest."""
+    parts = Split(*([gold for gold in part if _has_tags(gold)] or part for part in parts))
     if base and options.rules_only:
         model, tuning = engines.with_rules(parts.training, base), None
     elif options.engine == "treetagger":
@@ -129,19 +116,52 @@ def train_to(folder: Path, golds: Sequence[Document], options: TrainSettings, fo
     def scored(each: Model) -> dict[str, Any]:
         return {"development": accuracy(each, parts.development), "test": accuracy(each, parts.test)}
 
-    start = base or (load(options.rival).model if options.rival else None)
     scores = scored(model) | ({"base": scored(start)} if start else {})
     gain = verdict(model, start, parts.development, options.tune) if start else {}
-    adapted = not options.keep_if_better or is_better({"gain": gain})
+    return model, tuning, {"scores": scores, "gain": gain}
+
+
+def train_to(folder: Path, golds: Sequence[Document], options: TrainSettings, force: bool = False) -> dict[str, Any]:
+    """Trains on 80% of the gold, tunes on 10%, scores on the rest, saves the model and gives its manifest.
+
+    The manifest's `gain` says whether it beats the model that it started from or, if there is none, the rival.
+    Gold with trees also adapts the parser, whose own scores and gain are under `parser`.
+    """
+    _check(options)
+    if folder.resolve() in (model_path(options.base or "default").resolve(), model_path("default").resolve()):
+        raise InputError(folder, "is the model to start from; choose another output folder")
+    check_folder(folder, own_files, force)
+    has_trees = options.only != "tagger" and any(map(trees.has_trees, golds))
+    if options.only == "parser" and not has_trees:
+        raise PrestoError("the gold has no trees: give CoNLL-U, or a table with the columns head and relation")
+    tagged = [] if options.only == "parser" else list(filter(_has_tags, golds)) or list(golds) * (not has_trees)
+    if tagged:
+        labels.gold_tagset(tagged)
+    parts = split(golds, options.seed)
+    base = load(options.base or "default").model if options.base or options.rules_only else None
+    start = base or (load(options.rival).model if options.rival else None)
+    work = folder.resolve().with_name(f".{folder.resolve().name}.training")
+    found: dict[str, Any] = {"scores": {}, "gain": {}}
+    model, tuning = start or open_model("default"), None
+    if tagged:
+        model, tuning, found = _tagger(parts, base, start, options, work)
+    adapted = bool(tagged) and (not options.keep_if_better or is_better(found))
     kept = model if adapted or not base else base
+    if has_trees:
+        # In a project, as with --keep-if-better, the tagger and the parser must each earn their place.
+        is_strict, first = options.keep_if_better or options.rival, start or open_model("default")
+        tagger = first if is_strict and not is_better(found) else kept
+        parser, found["parser"] = parsing.train_beside(tagger, first, parts, options, work)
+        found["parser"]["adapted"] = not is_strict or is_better(found["parser"])
+        if found["parser"]["adapted"]:
+            kept, adapted = replace(tagger, parser=parser), adapted and tagger is kept
     kept.about = {
         "presto": __version__,
         "options": asdict(replace(options, base=base.name if base else None, rival=start.name if start else None)),
         "seed": options.seed,
         "adapted": adapted,
         "data": [{"name": Path(gold.path).name, "tokens": len(gold), "digest": _content([gold])} for gold in golds],
-        "scores": scores,
-        "gain": gain,
+        **found,
         "licences": (base or open_model("default")).about.get("licences", []),
     }
     with whole_folder(folder, own_files, force) as partial:

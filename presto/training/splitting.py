@@ -1,6 +1,6 @@
 """Seeded splits of gold data, by sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from presto.errors import PrestoError
 from presto.training.evaluate.overlap import sentence_hashes
 
 MIN_SENTENCES = 10
+_SIZES = [step * 10**power for power in range(3, 8) for step in (1, 2, 5)]
 
 
 class Split(NamedTuple):
@@ -45,3 +46,9 @@ def sample(golds: Sequence[Document], tokens: int, seed: int) -> list[Document]:
     chosen = np.zeros(len(sizes), bool)
     chosen[order[: sizes[order].cumsum().searchsorted(tokens) + 1]] = True
     return _selections(golds, chosen)
+
+
+def growing(golds: Sequence[Document], seed: int) -> Iterator[list[Document]]:
+    """The samples of a learning curve, up to the whole."""
+    total = sum(map(len, golds))
+    return (sample(golds, size, seed) for size in [*(size for size in _SIZES if size < 0.8 * total), total])

@@ -56,6 +56,13 @@ def sent[Body: BaseModel](kind: type[Body]) -> Body:
         abort(400, gettext("A value has more than 200 characters.") if is_long else None)
 
 
+def named(gloss: tuple[str, str, str] | None) -> dict[str, str]:
+    """From the English name, the French one and an example."""
+    english, french, example = gloss or ("", "", "")
+    own, other = (french, english) if LANGUAGE.get() == "fr" else (english, french)
+    return {"name": own, "other": other, "example": example}
+
+
 class Terms:
     """The tags and the analyses of one tagset."""
 
@@ -67,20 +74,16 @@ class Terms:
     def described(self) -> dict[str, Any]:
         """Each tag with its names, the reader's first, and the morphologies that go with it."""
 
-        def names(gloss: glossary.Gloss | None) -> dict[str, str]:
-            own, other = (gloss.fr, gloss.en) if gloss and LANGUAGE.get() == "fr" else gloss[:2] if gloss else ("", "")
-            return {"name": own, "other": other, "example": gloss.example if gloss else ""}
-
         morphs: dict[str, dict[str, None]] = {tag: {} for tag in self.tags}
         for category, morph in sorted(self._pipeline.analyser.lexicon.inflections):
             for tag in {*self.lexicon.tags(category, ""), *self.lexicon.tags(category, "être")} & morphs.keys():
                 morphs[tag][self.lexicon.morph(category, morph, "", tag) or "_"] = None
         features = {
-            self.lexicon.morph("", code, "", "").partition("|")[0]: names(each)
+            self.lexicon.morph("", code, "", "").partition("|")[0]: named(each)
             for code, each in glossary.features().items()
         }
         tags = [
-            {"value": tag, "morphs": list(morphs[tag]), **names(glossary.of_tag(tag, self._name))} for tag in self.tags
+            {"value": tag, "morphs": list(morphs[tag]), **named(glossary.of_tag(tag, self._name))} for tag in self.tags
         ]
         return {"tags": tags, "features": features}
 
@@ -132,8 +135,7 @@ def save(
 ) -> list[dict[str, Any]]:
     """The request's edits, which are on tokens of `division`. `level` gives what is to be saved of a boundary."""
     body, letters = sent(Save), opened.anchored.letters.text
-    if body.version != opened.anchored.version:
-        abort(409, gettext("The text has changed on disk. The page now shows the new text."))
+    check_version(opened, body.version)
     edits, divides = [], any(isinstance(each, BoundaryEdit) for each in body.edits)
     is_stale = False
     for each in body.edits:
@@ -148,10 +150,19 @@ def save(
             edits.append(
                 Edit(each.place, each.was, vocabulary.checked(letters[slice(*each.place)], each, own_tag(each.place)))
             )
+    return saved(opened.edit, edits, is_stale)
+
+
+def check_version(opened: OpenJournal, version: str) -> None:
+    if version != opened.anchored.version:
+        abort(409, gettext("The text has changed on disk. The page now shows the new text."))
+
+
+def saved(write: Callable[[list[Edit]], list[Edit]], edits: list[Edit], is_stale: bool = False) -> list[dict[str, Any]]:
     try:
         if is_stale:
             raise StaleEditError
-        return [each._asdict() for each in opened.edit(edits)]
+        return [each._asdict() for each in write(edits)]
     except StaleEditError:
         abort(409, gettext("This token was changed in another tab. The page now shows that change."))
 

@@ -45,6 +45,7 @@ def field_label(name: str) -> str:
         "pos": gettext("Tag"),
         "morph": gettext("Morphology"),
         "norm": gettext("Modern form"),
+        "relation": gettext("Relation"),
     }
     return labels.get(name, name)
 

@@ -55,7 +55,7 @@ class OpenText:
     annotations: Path
     finder: Finder
     pipeline: Pipeline
-    tag: Callable[[Document], object]
+    tagger: Callable[[Document], Pipeline]
     journals: dict[Path, OpenJournal] = field(default_factory=dict)
 
     @cached_property
@@ -102,12 +102,22 @@ class OpenText:
             return self.own(origins)
         tokens = is_new.nonzero()[0] + start
         first = max(int(tokens[0]) - _AROUND, 0)
-        piece = self._piece(division, first, min(int(tokens[-1]) + _AROUND, len(division)))
-        self.tag(piece)
+        piece = self._redivided(division, first, min(int(tokens[-1]) + _AROUND, len(division)))
+        self.tagger(piece).tag(piece)
         old, new = iter(self.own(origins[~is_new])), iter(_shown(piece, tokens - first))
         return [next(new if each else old) for each in is_new.tolist()]
 
-    def _piece(self, division: Division, start: int, end: int) -> Document:
+    def piece(self, division: Division, start: int, end: int) -> Document:
+        """Some tokens of a division, untagged. If none is new, they keep all that the file says of them."""
+        origins, is_new = division.origins(slice(start, end))
+        if is_new.any():
+            return self._redivided(division, start, end)
+        piece = self.doc.take(slice(int(origins[0]), int(origins[-1]) + 1))
+        return replace(
+            piece.untagged(), given=piece.given, sentences=np.unique(division.sentences.clip(start, end)) - start
+        )
+
+    def _redivided(self, division: Division, start: int, end: int) -> Document:
         (origins, is_new), edges = division.origins(slice(start, end)), self.anchored.letters.starts
         ends = division.starts[start + 1 : end + 1]
         lasts = edges.searchsorted(ends) - 1

@@ -16,13 +16,14 @@ from presto.gold.polling import merge_journals
 from presto.gold.reviews import Reviews
 from presto.steps.reading import described, sheet_at
 from presto.translation import LANGUAGE
-from presto.web import review_conflicts, review_text
+from presto.web import review_conflicts, review_text, review_trees
 from presto.web.review_state import ReviewState, with_state
 from presto.web.site import current_site
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
 blueprint.record(lambda setup: setup.app.extensions.update(review=ReviewState(setup.app.config["SITE"])))
 blueprint.register_blueprint(review_text.blueprint)
+blueprint.register_blueprint(review_trees.blueprint)
 blueprint.register_blueprint(review_conflicts.blueprint)
 
 _READING_TIME = 0.25  # seconds of one request. The page asks again for the rest, and others have their turn.

@@ -77,6 +77,7 @@ def conflicts(state: ReviewState) -> dict[str, Any]:
         "at": at,
         "start": start,
         "progress": _progress(listed),
+        "arcs": case.open_arcs(),
         "annotators": case.merge.annotators,
         "conflicts": [_dispute(case, each, done) if each else _token(case, span) for span, each, done in rows],
         "vocabulary": answers.Terms(state.pipeline, case.merge.tagset).described(),

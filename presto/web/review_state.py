@@ -13,6 +13,7 @@ from flask import abort, current_app
 
 from presto.document import CORRECTED, Document
 from presto.errors import PrestoError
+from presto.fields import TREE
 from presto.gold import reviews, work
 from presto.gold.corrections import Journal, corrections_at
 from presto.gold.following import Finder
@@ -39,6 +40,10 @@ class Case(NamedTuple):
 
     merge: Merge  # with their boundaries, but without their answers
     decisions: OpenJournal
+
+    def open_arcs(self) -> dict[str, int]:
+        tokens = np.flatnonzero(self.merge.unsettled(TREE)).tolist()
+        return {"open": len(tokens - self.merge.linker.arcs(self.decisions.arcs).keys()), "total": len(tokens)}
 
 
 class ReviewState:
@@ -103,8 +108,8 @@ class ReviewState:
 
         def opened() -> OpenText:
             doc = self._read(name, path)
-            tag = self.site.tag or self.pipeline.giving(doc.tagset).tag
-            return OpenText(doc, path, name, self.site.annotations, self.finder, self.pipeline, tag)
+            tagger = self.site.tagger or (lambda piece: self.pipeline.giving(doc.tagset))
+            return OpenText(doc, path, name, self.site.annotations, self.finder, self.pipeline, tagger)
 
         return self._remember(path, stamp(path), opened)
 

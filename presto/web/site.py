@@ -26,7 +26,7 @@ class Site:
     annotator: str = ""  # for a browser that has not given a name
     find_texts: Callable[[], dict[str, Path]] | None = None  # as they are now, if they can change
     metadata: Path | None = None  # a sheet that stands over the texts' headers
-    tag: Callable[[Document], object] | None = None  # tags a piece of a text as `read` would; by default, `pipeline`
+    tagger: Callable[[Document], Pipeline] | None = None  # that `read` uses for a text; by default, `pipeline`
 
 
 def current_site() -> Site:

@@ -1,14 +1,17 @@
-# The named targets: `lexicon` writes the archaised lexicon, and `model` rebuilds the shipped model.
+# The named targets: `lexicon` writes the archaised lexicon, and `model` and `parser` rebuild those that ship.
 
 from presto.files import BUNDLED
 from presto.recipe.sources import MANIFEST
 
 RECIPE = plan.digest_of(MANIFEST, BUNDLED / "lexicons", BUNDLED / "rules_archaism")
+# With these, glibc keeps the memory that torch frees at each step, which saves a third of the time.
+KEEP_MEMORY = "MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000"
 
 
 localrules:
     lexicon,
     model,
+    parser,
     fetch_data,
 
 
@@ -20,6 +23,11 @@ rule lexicon:
 rule model:
     input:
         "results/model",
+
+
+rule parser:
+    input:
+        "results/parser",
 
 
 rule archaise_lexicon:
@@ -83,8 +91,27 @@ rule rebuild_model:
         seed=plan.settings.rebuild.seed,
         recipe=RECIPE,
     shell:
-        # With these, glibc keeps the memory that torch frees at each step, which saves a third of the time.
-        "MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000"
-        " presto rebuild --lexicon {input.lexicon} -o {output}"
+        "{KEEP_MEMORY} presto rebuild --lexicon {input.lexicon} -o {output}"
         " --work results/.state/rebuild-{params.recipe}-{params.seed}"
+        " --seed {params.seed} --jobs {threads} > {log}"
+
+
+# Each stage names its files in the work folder after what they depend on.
+rule rebuild_parser:
+    input:
+        data=layout.FETCHED,
+    output:
+        directory("results/parser"),
+    log:
+        "results/logs/rebuild_parser.log",
+    benchmark:
+        "results/logs/rebuild_parser.tsv"
+    conda:
+        "../envs/presto.yaml"
+    threads: ALL_CORES
+    params:
+        seed=plan.settings.rebuild.seed,
+        recipe=RECIPE,
+    shell:
+        "{KEEP_MEMORY} presto rebuild-parser -o {output} --work results/.state/parser"
         " --seed {params.seed} --jobs {threads} > {log}"

@@ -16,7 +16,7 @@ rule tag_texts:
     threads: ALL_CORES
     params:
         settings=plan.part(
-            *"texts metadata model tagset exports periods reading".split(),
+            *"texts metadata model tagset parse exports periods reading".split(),
             *"rules patches annotations batches".split(),
         ),
         models=plan.models_json,

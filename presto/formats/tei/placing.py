@@ -24,6 +24,7 @@ class Placement:
     ends: Array
     parts: dict[int, list[Span]]
     header: tuple[int, bool] | None  # where our line goes, and whether it needs an encodingDesc around it
+    after_texts: Array  # where trees go
     existing: Array = field(default_factory=lambda: np.zeros((0, 3), int))  # rows: token, and an opening tag's span
     unchecked: Document | None = None  # the file as it was tagged, if it has nothing to tell edits by
 
@@ -39,6 +40,14 @@ def _header_place(markup: Markup) -> tuple[int, bool] | None:
     if len(found := np.flatnonzero(own & markup.named(["fileDesc"])[inside])):
         return int(markup.ends[inside][found[0]]), True
     return int(markup.starts[inside.stop]), True
+
+
+def _after_texts(markup: Markup) -> Array:
+    """After each outermost `text` or, without any below the root, at the root's end."""
+    texts = markup.named(["text"]) & (markup.opens | markup.closes)
+    ends = markup.ends[texts & markup.closes & (markup.within(texts) == 0)]
+    last_tag = markup.xml.rindex("<")
+    return ends[ends <= last_tag] if (ends <= last_tag).any() else np.array([last_tag])
 
 
 def _end_of(markup: Markup, offsets: Array) -> Array:
@@ -94,7 +103,7 @@ def place(source: Source, markup: Markup, tokens: Tokens, offsets: Array) -> Pla
     # The mark that opens an existing token stands on the last character of its tag.
     present = starts < markup.ends[first]
     starts[present] = markup.starts[first[present]]
-    placement = Placement(source, starts, ends, {}, _header_place(markup))
+    placement = Placement(source, starts, ends, {}, _header_place(markup), _after_texts(markup))
 
     wrapper = _Wrapper(markup)
     crossed = np.flatnonzero((first != last) & ~present)

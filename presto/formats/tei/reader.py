@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from presto import tagset
-from presto.analyses import Analyses
+from presto.analyses import Analyses, Given
 from presto.boundaries import Boundaries, new_numbers, numbering, places, size
 from presto.columns import Array, Column
 from presto.document import CORRECTED, GLUED, Document, Level
+from presto.fields import TREE
 from presto.formats.metadata import describe
-from presto.formats.tei import checks
+from presto.formats.tei import checks, links
 from presto.formats.tei.elements import OWN, Elements
 from presto.formats.tei.markup import Markup
 from presto.formats.tei.parsing import Source, load
@@ -23,6 +24,8 @@ from presto.formats.tei.tokens import Found, TokenReader, kinds_of
 from presto.formats.words import Words
 from presto.identifiers import ID_PREFIX, LABEL, Numbering
 from presto.settings import ReadingSettings
+
+Arcs = dict[int, dict[str, str]]  # see Document.arcs
 
 
 def _as_tagged(reader: TokenReader, tagged: Tagged) -> Found:
@@ -37,6 +40,7 @@ def _as_tagged(reader: TokenReader, tagged: Tagged) -> Found:
     for name in OWN:
         if any(cells := [kind.own(name) for kind in of_kind]):
             document.fill_from(name, Column.of(cells).take(kinds))
+    document = links.with_trees(document, tagged.trees) if tagged.trees else document
     unchecked = None if tagged.has_checks else replace(document, source=None)
     return found._replace(document=replace(document, source=replace(document.source, unchecked=unchecked)))
 
@@ -47,6 +51,8 @@ def _to_tag_again(reader: TokenReader, tagged: Tagged) -> Document:
     forms = np.array(list(map(checks.of_form, earlier.forms.values)), int)[earlier.forms.codes[tokens]]
     kept = tagged.worked_on() | tagged.pointed_at()
     kept[own] |= (tagged.checks[own] >= 0) & (tagged.checks[own] >> 16 != forms)
+    arcs = earlier.given_values(TREE)
+    kept[own] |= np.isin(tokens, [*arcs, *(token + int(each["head"]) for token, each in arcs.items())])
     # With all their parts, and the tokens that they touch: -il is no enclitic after an element's end.
     runs = np.append(0, np.cumsum(earlier.flags & GLUED == 0))[tokens]
     kept[own] = np.isin(runs, runs[kept[own]])
@@ -55,6 +61,7 @@ def _to_tag_again(reader: TokenReader, tagged: Tagged) -> Document:
     joins = _joins_in(earlier, tokens[kept[own]], tagged.elements, own[kept[own]])
     reader = replace(reader, boundaries=joins | dict(reader.boundaries))
     found = reader.tokens(source, elements)
+    arcs = _followed(arcs, earlier, found, elements)
     numbers = _numbering(reader, tagged, found.document) if kept.any() else found.document.numbering
     if (renumbered := _renumbered(found, elements, numbers)) != source.root:
         source = source._replace(root=renumbered)
@@ -62,11 +69,28 @@ def _to_tag_again(reader: TokenReader, tagged: Tagged) -> Document:
     document = found.document
     own_ids = {token: own for token, own in document.own_ids.items() if not own.startswith(ID_PREFIX)}
     placement = replace(document.source, unchecked=earlier.source.unchecked)
+    document.give({token: Given("corrected", values) for token, values in arcs.items()})
     given = dict(document.given)
     if tagged.edited.any() and size(earlier.forms) == size(document.forms):
         for token in given.keys() & new_numbers(earlier.forms, document.forms)[tokens[tagged.edited[own]]].tolist():
             given[token] = tuple(said._replace(by_hand=True) for said in given[token])
-    return replace(document, own_ids=own_ids, numbering=numbers, source=placement, given=given)
+    return replace(
+        document, own_ids=own_ids, numbering=numbers, source=placement, given=given, had_trees=bool(tagged.trees)
+    )
+
+
+def _followed(arcs: Arcs, earlier: Document, found: Found, elements: Elements) -> Arcs:
+    """People's arcs, between the tokens that their elements now are."""
+    if not arcs:
+        return {}
+    tags = elements.tags[found.elements]
+    names = elements.markup.attribute("xml:id", tags)
+    now = {names.get(tag): token for tag, token in zip(tags.tolist(), found.tokens.tolist(), strict=True)}
+    ends = (
+        (now.get(earlier.token_id(at)), now.get(earlier.token_id(at + int(arc["head"]))), arc)
+        for at, arc in arcs.items()
+    )
+    return {own: arc | {"head": str(head - own)} for own, head, arc in ends if own is not None and head is not None}
 
 
 def _numbering(reader: TokenReader, tagged: Tagged, document: Document) -> Numbering:

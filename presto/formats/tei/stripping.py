@@ -8,7 +8,7 @@ import numpy as np
 
 from presto import identifiers, notices
 from presto.columns import Array
-from presto.formats.tei import checks
+from presto.formats.tei import checks, links
 from presto.formats.tei.elements import OWN, Elements
 from presto.formats.tei.markup import Markup
 from presto.formats.tei.parsing import Source, load
@@ -38,7 +38,8 @@ class Tagged:
     def __init__(self, source: Source) -> None:
         label = (info := _INFO.search(source.root)) and _LABEL.search(info[0])
         self.model, self.tagset = map(unescape, label.groups()) if label else ("", "")
-        xml, stored = checks.taken_out(_ENCODING.sub(_unless_filled, _INFO.sub("", source.root)))
+        xml, self.trees = links.taken_out(source.root)
+        xml, stored = checks.taken_out(_ENCODING.sub(_unless_filled, _INFO.sub("", xml)))
         self.source = source._replace(root=xml)
         self.elements = elements = Elements(Markup(self.source))
         self.checks = stored.of(elements)
@@ -90,5 +91,7 @@ def strip(path: str | Path) -> str:
     tagged = Tagged(load(Path(path))[1])
     if count := int(tagged.worked_on().sum()):
         notices.warn(f"{path}: {count:,} token(s) have corrections or added attributes, which only this file keeps")
+    if count := links.count_corrected(tagged.trees):
+        notices.warn(f"{path}: {count:,} arc(s) are corrected, which only this file keeps")
     source = tagged.stripped()
     return source.prolog + source.root + source.epilog

@@ -26,4 +26,4 @@ def wrapped(document: Document) -> Placement:
     bounds = np.cumsum([len(opening), *map(len, listed)])[: pieces.size]
     root = opening + "".join(listed) + "</s>\n</p></body></text>\n</TEI>"
     source = Source('<?xml version="1.0" encoding="UTF-8"?>\n', root, "\n", ("",))
-    return Placement(source, bounds[0::2], bounds[1::2], {}, (len(header), True))
+    return Placement(source, bounds[0::2], bounds[1::2], {}, (len(header), True), np.array([root.rindex("\n")]))

@@ -12,7 +12,7 @@ from presto.analyses import ByField
 from presto.columns import Array
 from presto.document import Document
 from presto.formats.lines import rendered, xml_attributes, xml_text
-from presto.formats.tei import checks
+from presto.formats.tei import checks, links
 from presto.formats.tei.elements import OWN, Element, attributes_of
 from presto.formats.tei.placing import Placement, Span
 from presto.formats.tei.stripping import LABEL
@@ -51,21 +51,28 @@ def _header(document: Document, placement: Placement) -> Iterator[Splice]:
             f'<{tei}appInfo xml:id="{ID_PREFIX}info"><{tei}application ident="presto" version="{__version__}">'
             f"<{tei}label>{label}</{tei}label></{tei}application></{tei}appInfo>"
         )
+        line += links.PREFIX.format(tei) if "head" in document.fields else ""
         around = f'<{tei}encodingDesc xml:id="{ID_PREFIX}encoding">{line}</{tei}encodingDesc>'
         yield Splice(offset, offset, around if alone else line, "")
 
 
-def _links(identifier: str, count: int) -> Iterator[dict[str, str]]:
+def _trees(document: Document, placement: Placement) -> Iterator[Splice]:
+    if "head" in document.fields:
+        found = links.stand_offs(document, placement.starts, placement.after_texts, placement.source.prefixes[0])
+        yield from (Splice(offset, offset, text, "") for offset, text in found)
+
+
+def _ties(identifier: str, count: int) -> Iterator[dict[str, str]]:
     """For each part of a token of ours, the attributes that name it and tie it to the others."""
     names = [identifier, *(f"{identifier}.{part}" for part in range(2, count + 1))]
     for part, name in enumerate(names):
         final = part == count - 1
-        links = {"part": "F" if final else "M" if part else "I"} if count > 1 else {}
+        ties = {"part": "F" if final else "M" if part else "I"} if count > 1 else {}
         if part:
-            links["prev"] = "#" + names[part - 1]
+            ties["prev"] = "#" + names[part - 1]
         if not final:
-            links["next"] = "#" + names[part + 1]
-        yield links | {"xml:id": name}
+            ties["next"] = "#" + names[part + 1]
+        yield ties | {"xml:id": name}
 
 
 def _opening(table: Array, rows: Array, token: int) -> tuple[str, str]:
@@ -85,8 +92,8 @@ def _out_of_the_ordinary(document: Document, placement: Placement) -> dict[int, 
 def _parts(document: Document, parts: dict[int, list[Span]], tei: str, opening: Opening) -> Iterator[Splice]:
     for token, spans in parts.items():
         name, attributes = opening(token)
-        for part, (span, links) in enumerate(zip(spans, _links(document.token_id(token), len(spans)), strict=True)):
-            tag = f"<{tei}{name}{attributes}{xml_attributes(links)}>"
+        for part, (span, ties) in enumerate(zip(spans, _ties(document.token_id(token), len(spans)), strict=True)):
+            tag = f"<{tei}{name}{attributes}{xml_attributes(ties)}>"
             if not part and token in document.boundaries:
                 tag = (
                     Element.parse(tag)
@@ -101,9 +108,9 @@ def _existing(document: Document, placement: Placement, opening: Opening, sums: 
     splices, tokens, values = [], list[int](), list[list[str]]()
     for token, rows in groupby(placement.existing.tolist(), lambda row: row[0]):
         spans, analysis, identifier = [row[1:] for row in rows], document[token], document.token_id(token)
-        for part, ((start, end), links) in enumerate(zip(spans, _links(identifier, len(spans)), strict=True)):
+        for part, ((start, end), ties) in enumerate(zip(spans, _ties(identifier, len(spans)), strict=True)):
             element = Element.parse(placement.source.root[start:end])
-            naming = links if element.ours else {} if part else {"xml:id": identifier}
+            naming = ties if element.ours else {} if part else {"xml:id": identifier}
             element = element.with_analysis(analysis, opening(token)[1], naming)
             element = element._replace(boundaries={} if part else document.boundaries.get(token, {}))
             if not part:
@@ -121,6 +128,7 @@ def _spans(
     parts = _out_of_the_ordinary(document, placement)
     edits = [
         *_header(document, placement),
+        *_trees(document, placement),
         *_parts(document, parts, placement.source.prefixes[0], opening),
         *_existing(document, placement, opening, sums),
     ]

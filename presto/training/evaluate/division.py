@@ -29,12 +29,15 @@ def _touching(gold: Document) -> Array:
     return gold.forms.where(_TOUCHES_NEXT.fullmatch) | np.roll(gold.forms.where(_TOUCHES_LAST.fullmatch), -1) | elided
 
 
+def running_text(gold: Document, between_sentences: str) -> str:
+    gaps = np.array([" ", ""], object)[_touching(gold).astype(int)]
+    gaps[gold.sentences[1:] - 1] = between_sentences
+    return "".join(map(str.__add__, map(plain.without_controls, gold.forms.tolist()), gaps))
+
+
 def found_again(gold: Document, words: Words) -> Array:
     """For each token, 1 if it is a token of the text again, or as many as its compound tag has words; else 0."""
-    gaps = np.array([" ", ""], object)[_touching(gold).astype(int)]
-    gaps[gold.sentences[1:] - 1] = BREAK
-    forms = [plain.without_controls(form) for form in gold.forms.tolist()]
-    ours, _ = plain.divided("".join(map(str.__add__, forms, gaps)), words)
+    ours, _ = plain.divided(running_text(gold, BREAK), words)
     then, now = boundaries.places(gold.forms), boundaries.places(ours.forms)
     if then[-1] != now[-1]:  # the gold has characters that no text can
         return np.full(len(gold), np.nan)

@@ -1,9 +1,12 @@
 """How sure a score is. The unit of chance is the sentence, since errors come in runs."""
 
+from typing import Any
+
 import numpy as np
 
 from presto.columns import Array
 
+CHANCE = 0.05  # a gain is believed if chance alone would give it less often than this
 RESAMPLES = 2000
 PERMUTATIONS = 10_000
 _MOST_CELLS = 2**22
@@ -28,3 +31,16 @@ def paired_p(differences: Array, seed: int = 0) -> float:
     positive = np.random.default_rng(seed).binomial(counts, 0.5, (PERMUTATIONS, len(counts)))
     as_large = np.abs((2 * positive - counts) @ sizes) >= abs(differences.sum())
     return float((as_large.sum() + 1) / (PERMUTATIONS + 1))
+
+
+def verdict(gains: Array, what: str, trials: int = 0) -> dict[str, Any]:
+    """Whether these gains, by sentence, are more than chance gives; and that in words.
+
+    Tuning has picked the best of its `trials` on the same sentences, so chance has had as many more tries.
+    """
+    half = paired_p(gains) / 2
+    p = min((half if gains.sum() > 0 else 1 - half) * (trials + 1), 1)
+    evidence = f"{gains.sum():+,} {what}"
+    if gains.sum() > 0:
+        evidence += f", which {'is more than' if p < CHANCE else 'may be'} chance (p = {p:.3f})"
+    return {"better": bool(p < CHANCE), "p": round(p, 4), "evidence": evidence}

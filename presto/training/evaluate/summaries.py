@@ -14,13 +14,13 @@ ALL = "all"
 Runs = Mapping[str, pd.DataFrame]  # for each model's name, its table of the same tokens
 
 
-def _periods(tokens: pd.DataFrame) -> Iterator[tuple[str, Array]]:
+def by_period(tokens: pd.DataFrame) -> Iterator[tuple[str, Array]]:
     for name in sorted(tokens["century"].unique()):
         yield name, (tokens["century"] == name).to_numpy()
     yield ALL, np.ones(len(tokens), bool)
 
 
-def _by_sentence(sentences: Array, right: Array) -> tuple[Array, Array]:
+def by_sentence(sentences: Array, right: Array) -> tuple[Array, Array]:
     """The sum of `right` and the number of scored tokens, in each sentence that has any."""
     scored = ~np.isnan(right)
     total = np.bincount(sentences[scored])
@@ -34,12 +34,12 @@ def scores(runs: Runs) -> pd.DataFrame:
     """
     rows = []
     for model, tokens in runs.items():
-        for name, chosen in _periods(tokens):
+        for name, chosen in by_period(tokens):
             row, bounds = {"model": model, "century": name, "tokens": int(chosen.sum())}, {}
             for measure in MEASURES:
                 right = tokens[f"{measure}_right"][chosen]
                 row[measure] = 100 * right.mean()
-                counts = _by_sentence(tokens["sentence"].to_numpy()[chosen], right.to_numpy())
+                counts = by_sentence(tokens["sentence"].to_numpy()[chosen], right.to_numpy())
                 bounds[f"{measure}_low"], bounds[f"{measure}_high"] = statistics.interval(*counts)
             divided = {"division": 100 * tokens["division_right"][chosen].mean()} if "division_right" in tokens else {}
             rows.append(row | bounds | divided)
@@ -53,7 +53,7 @@ def word_classes(runs: Runs) -> pd.DataFrame:
         if "known" not in tokens:
             continue
         classes = {name: tokens[name] for name in ("known", "unknown", "ambiguous")}
-        for name, chosen in _periods(tokens):
+        for name, chosen in by_period(tokens):
             for words, among in classes.items():
                 both = chosen & among.to_numpy()
                 row = {"model": model, "century": name, "words": words, "tokens": int(both.sum())}
@@ -68,10 +68,10 @@ def paired(runs: Runs, baseline: str | None = None) -> pd.DataFrame:
     first = others.pop(baseline := baseline or next(iter(runs)))
     rows = []
     for model, tokens in others.items():
-        for name, chosen in _periods(first):
+        for name, chosen in by_period(first):
             for measure in MEASURES:
                 gained = (tokens[f"{measure}_right"] - first[f"{measure}_right"]).to_numpy()[chosen]
-                gains, total = _by_sentence(first["sentence"].to_numpy()[chosen], gained)
+                gains, total = by_sentence(first["sentence"].to_numpy()[chosen], gained)
                 if len(total):
                     sureness = *statistics.interval(gains, total), statistics.paired_p(gains)
                     rows.append((model, baseline, name, measure, 100 * gains.sum() / total.sum(), *sureness))

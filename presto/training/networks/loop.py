@@ -1,23 +1,21 @@
-"""The training loop, for either network. A run that is stopped goes on from its last checkpoint."""
+"""Trains either of the tagger's networks, and has it read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors.torch import load, save
 from torch import Tensor
 from torch.nn import functional
 
 from presto.columns import Array
-from presto.files import atomic
-from presto.progress import track
 from presto.training.networks.examples import MORPH, Batch, Stream, batches
 from presto.training.networks.layers import Tagger
+from presto.training.networks.optimising import optimise
 
-_ROUND = 200  # steps between checkpoints
 _MORPH_WEIGHT = 0.3
 
 
@@ -72,28 +70,6 @@ def _batch_loss(network: Tagger, batch: Batch) -> Tensor:
     return total / batch.types.size
 
 
-def _save(path: Path, network: Tagger, optimisers: Sequence[torch.optim.Optimizer], step: int) -> None:
-    tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
-    for number, optimiser in enumerate(optimisers):
-        for parameter, state in optimiser.state_dict()["state"].items():
-            tensors |= {f"{number}/{parameter}/{name}": torch.as_tensor(value) for name, value in state.items()}
-    with atomic(path) as stream:
-        stream.write(save({name: tensor.clone() for name, tensor in tensors.items()} | {"step": torch.tensor(step)}))
-
-
-def _resume(path: Path, network: Tagger, optimisers: Sequence[torch.optim.Optimizer]) -> int:
-    tensors = load(path.read_bytes())
-    network.load_state_dict({name: tensors[f"network/{name}"] for name in network.state_dict()})
-    for number, optimiser in enumerate(optimisers):
-        saved = optimiser.state_dict()
-        for key, tensor in tensors.items():
-            if key.startswith(f"{number}/"):
-                _, parameter, name = key.split("/")
-                saved["state"].setdefault(int(parameter), {})[name] = tensor if tensor.dim() else tensor.item()
-        optimiser.load_state_dict(saved)
-    return int(tensors["step"])
-
-
 def train_network(
     network: Tagger,
     streams: Sequence[Stream],
@@ -102,33 +78,20 @@ def train_network(
     seed: int,
     checkpoint: Path | None = None,
 ) -> None:
-    """`checkpoint` must be named after everything that the run depends on."""
-    torch.set_flush_denormal(True)
     embeddings = network.vectors.embeddings.weight
     dense = [parameter for parameter in network.parameters() if parameter is not embeddings]
     optimisers = [
         torch.optim.AdamW(dense, schedule.rate, (0.9, 0.98), weight_decay=schedule.decay, fused=True),
         torch.optim.SparseAdam([embeddings], schedule.embedding_rate),
     ]
-    done = _resume(checkpoint, network, optimisers) if checkpoint and checkpoint.exists() else 0
-    network.train()
-    for step in track(range(done, schedule.steps), f"Training the {type(network).__name__.lower()}"):
-        if step % _ROUND == 0:
-            # Each round has its own seed, so a resumed run draws what an unbroken one would.
-            random = np.random.default_rng([seed, step])
-            torch.manual_seed(int(random.integers(1 << 31)))
-            source = batches(streams, stand_ins, schedule.windows, schedule.length, random)
-        pace = min((step + 1) / (0.03 * schedule.steps + 1), 1.0, 1.4 * (1 - step / schedule.steps))
-        for optimiser, rate in zip(optimisers, (schedule.rate, schedule.embedding_rate), strict=True):
-            optimiser.param_groups[0]["lr"] = rate * pace
-            optimiser.zero_grad()
-        _batch_loss(network, next(source)).backward()
-        torch.nn.utils.clip_grad_norm_(dense, 2.0)
-        for optimiser in optimisers:
-            optimiser.step()
-        if checkpoint and ((step + 1) % _ROUND == 0 or step + 1 == schedule.steps):
-            _save(checkpoint, network, optimisers, step + 1)
-    network.eval()
+
+    def losses(random: np.random.Generator) -> Iterator[Tensor]:
+        return map(
+            partial(_batch_loss, network), batches(streams, stand_ins, schedule.windows, schedule.length, random)
+        )
+
+    description = f"Training the {type(network).__name__.lower()}"
+    optimise(network, optimisers, losses, schedule.steps, seed, checkpoint, description)
 
 
 @torch.no_grad()

@@ -58,9 +58,12 @@ async function load(number) {
     const onclick = ({ target }) => target.closest("button") || enqueue(() => select(page.start + place));
     paint(Object.assign(conflict, { node: element("div", { onclick }) }));
   });
-  const none = gettext("The annotators' votes leave no conflict.");
+  const none = page.arcs.total ? gettext("The annotators differ only on trees.") : gettext("The annotators' votes leave no conflict.");
   byId("sheet").replaceChildren(...(page.conflicts.length ? page.conflicts.map(({ node }) => node) : [none]));
   form.hidden = !page.conflicts.length;
+  const trees = new URLSearchParams({ name: byId("review").dataset.name.replace(/^[^/]*\//, ""), settle: 1 });
+  const textContent = gettext("Arcs to settle: %(count)s", { count: page.arcs.open });
+  Object.assign(byId("trees"), { hidden: !page.arcs.total, href: `trees?${trees}`, textContent });
   showUnapplied(page.unapplied);
   showProgress(page.progress);
   await select(at);

@@ -88,12 +88,13 @@ function keyOf(event) {
   if (event.ctrlKey || event.metaKey) return event.key.toLowerCase() === "z" ? (event.shiftKey ? "r" : "u") : "";
   if (event.altKey) return "";
   // By position, since a French keyboard has its digits behind Shift.
-  const digit = /^Digit([1-9])$/.exec(event.code);
+  const digit = /^Digit(\d)$/.exec(event.code);
   return digit ? digit[1] : event.key.length === 1 ? event.key.toLowerCase() : event.key;
 }
 
 function listenToKeys(keys) {
-  const fields = { e: form.elements.lemma, t: form.elements.pos, m: form.elements.morph, o: form.elements.norm };
+  const { lemma, pos, morph, norm, relation } = form.elements;
+  const fields = relation ? { e: relation } : { e: lemma, t: pos, m: morph, o: norm };
   const press = (key) => enqueue(() => (view.intercept?.(key) ?? keys[key])());
   document.addEventListener("keydown", (event) => {
     if (document.querySelector("dialog[open]")) return;
@@ -118,7 +119,7 @@ function listenToKeys(keys) {
 function guardLeaving() {
   let isLeaving = false;
   document.addEventListener("click", async (event) => {
-    const link = event.target.closest("a[href]");
+    const link = event.target.closest("a[href]:not([download])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     await enqueue();

@@ -5,7 +5,7 @@ import { addPicker, morphName, morphOptions, morphsOf, tagName, tagOptions } fro
 
 export const form = byId("typed");
 const inputs = [...form.querySelectorAll("input")];
-const { pos, morph } = form.elements;
+const { morph, pos = form.elements.relation } = form.elements; // a relation is picked and named as a tag is
 const touched = new Set();
 let current = { answer: {}, candidates: [], morphs: [] };
 
@@ -40,7 +40,7 @@ function fill() {
     input.value = answer[input.name] ?? "";
     if (document.activeElement === input) input.select();
   }
-  const names = [pos.value && tagName(pos.value), morph.value !== "_" && morphName(morph.value)];
+  const names = [pos.value && tagName(pos.value), morph && morph.value !== "_" && morphName(morph.value)];
   byId("meaning").textContent = names.filter(Boolean).join(" · ");
 }
 
@@ -63,7 +63,7 @@ export function discardTyped() {
 
 form.addEventListener("input", ({ target }) => (touched.add(target), fill()));
 addPicker(pos, tagOptions);
-addPicker(morph, () => {
+if (morph) addPicker(morph, () => {
   const ofTag = morphsOf(pos.value);
   return morphOptions([...current.morphs.filter((each) => ofTag.includes(each)), ...ofTag, "_"]);
 });

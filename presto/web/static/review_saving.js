@@ -76,7 +76,7 @@ async function send(step, list = []) {
         if (earlier) later.was = earlier.now;
       }
       if (edits.some(isBoundary)) await view.reload();
-      else view.confirm(edits, progress);
+      else await view.confirm(edits, progress);
       return edits;
     });
   } finally {

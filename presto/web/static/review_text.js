@@ -121,6 +121,7 @@ async function select(place) {
   showHeadword();
   showPanel();
   showAddress(current().at);
+  byId("trees").href = `trees?${new URLSearchParams({ name, at: current().at })}`;
 }
 
 function give(now) {

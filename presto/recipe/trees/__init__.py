@@ -1,0 +1,1 @@
+"""How the shipped parser is made."""

@@ -1,0 +1,1 @@
+"""Dependency trees: the parser, its decoding, and what is made of a tree."""

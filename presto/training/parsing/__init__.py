@@ -1,0 +1,1 @@
+"""Training of parsers. `layers` and `loop` need torch."""
