@@ -4,9 +4,9 @@
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise, repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,7 @@ FORMAT = 1
 _REACHES = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25, 45])  # where each range of distances starts
 DISTANCES = 2 * len(_REACHES) + 1
 IMPOSSIBLE = -1e4
+_ROWS = 512
 
 
 def distance_class(offsets: Array) -> Array:
@@ -66,11 +67,10 @@ class States(NamedTuple):
 
 
 class _Layer(NamedTuple):
-    """Both directions. The weights are scaled so that one `exp` gives all four gates."""
+    """Both directions. The weights are scaled so that one `exp` gives all three gates: forgetting, the new value, output."""
 
-    inputs: Array
+    inputs: Array  # the last row is the bias
     recurrent: Array
-    bias: Array
 
 
 @dataclass(eq=False)
@@ -99,7 +99,7 @@ class Network:
 
     @property
     def depth(self) -> int:
-        return sum(name.endswith("0.weight_hh_l0") for name in self.weights)
+        return sum(name.endswith("0.recurrent") for name in self.weights)
 
     @cached_property
     def _dense(self) -> dict[str, Array]:
@@ -107,14 +107,13 @@ class Network:
 
     @cached_property
     def _layers(self) -> list[_Layer]:
-        def both(layer: int, name: str) -> Array:
-            found = np.stack([self._dense[f"layers.{layer}.{direction}.{name}_l0"] for direction in (0, 1)])
-            return found * np.float32([-1, -1, -2, -1]).repeat(found.shape[-1] // 4)
+        def both(layer: int, *names: str) -> Array:
+            found = np.stack(
+                [np.vstack([self._dense[f"layers.{layer}.{way}.{name}"] for name in names]) for way in (0, 1)]
+            )
+            return found * np.float32([-1, -2, -1]).repeat(found.shape[-1] // 3)
 
-        return [
-            _Layer(both(at, "weight_ih"), both(at, "weight_hh"), (both(at, "bias_ih") + both(at, "bias_hh"))[:, None])
-            for at in range(self.depth)
-        ]
+        return [_Layer(both(at, "inputs", "bias"), both(at, "recurrent")) for at in range(self.depth)]
 
     def embed(self, words: Sequence[Word]) -> Array:
         numbers = key_numbers(self.keys, words)
@@ -126,20 +125,22 @@ class Network:
         sentence, step = spread(np.zeros_like(running), running), np.arange(len(running)).repeat(running)
         ends = lengths.cumsum()[sentence]
         order = np.stack([ends - lengths[sentence] + step, ends - 1 - step])
-        back, steps = order.argsort(), list(pairwise([0, *running.cumsum().tolist()]))
-        distinct, places = np.unique(words, return_inverse=True)
-        stream = vectors[words]
+        steps, width = list(pairwise([0, *running.cumsum().tolist()])), vectors.shape[1]
+        back, (distinct, places) = order.argsort(), np.unique(words, return_inverse=True)
+        # The stream stays in the order of the onward steps. Its last column is for the bias.
+        known = np.column_stack([vectors[distinct], np.ones(len(distinct), np.float32)])
+        stream, mirror = known[places[order[0]]], back[0][order[1]]
+        found = np.empty((2, len(words), width), np.float32)
         for layer in self._layers:
-            if layer is self._layers[0]:  # once for each distinct word
-                table = vectors[distinct] @ layer.inputs + layer.bias
-                gates = table[[[0], [1]], places[order]]
-            else:
-                gates = np.matmul(stream[order], layer.inputs, out=gates)
-                gates += layer.bias
-            found = _recur(gates, layer.recurrent, steps)
-            onward, backward = found[0, back[0]], found[1, back[1]]
-            stream += onward + backward
-        return self._states(np.hstack([onward, backward]))
+            for way in (0, 1):
+                if layer is self._layers[0]:  # once for each distinct word
+                    gates = partial(_rows, known @ layer.inputs[way], places[order[way]])
+                else:
+                    gates = partial(_products, stream[mirror] if way else stream, layer.inputs[way])
+                _recur(gates, layer.recurrent[way], steps, found[way])
+            found[1] = found[1][mirror]
+            stream[:, :width] += found[0] + found[1]
+        return self._states(found.transpose(1, 0, 2)[back[0]].reshape(len(words), -1))
 
     def _states(self, read: Array) -> States:
         dense = self._dense
@@ -175,21 +176,31 @@ def log_softmax(scores: Array) -> Array:
     return scores
 
 
+def _rows(table: Array, rows: Array, span: slice) -> Array:
+    return table[rows[span]]
+
+
+def _products(values: Array, weights: Array, span: slice) -> Array:
+    return values[span] @ weights
+
+
 @np.errstate(over="ignore")
-def _recur(gates: Array, recurrent: Array, steps: list[tuple[int, int]]) -> Array:
-    width = recurrent.shape[1]
-    found = np.empty((2, gates.shape[1], width), np.float32)
-    state = cell = np.zeros((2, steps[0][1], width), np.float32)
+def _recur(gates: Callable[[slice], Array], recurrent: Array, steps: list[tuple[int, int]], found: Array) -> None:
+    """`gates` gives what the inputs add to some rows. It is asked for as many as stay in the processor's cache."""
+    width, first, ready = len(recurrent), 0, found[:0]
+    state = cell = np.zeros((steps[0][1], width), np.float32)
     for start, end in steps:
-        now = state[:, : end - start] @ recurrent
-        now += gates[:, start:end]
+        if end > first + len(ready):
+            first, ready = start, gates(slice(start, max(end, start + _ROWS)))
+        now = state[: end - start] @ recurrent
+        now += ready[start - first : end - first]
         np.exp(now, out=now)
         now += 1
         np.divide(1, now, out=now)
-        entering = now[..., 2 * width : 3 * width] * 2
-        entering -= 1
-        entering *= now[..., :width]
-        cell = cell[:, : end - start] * now[..., width : 2 * width]
-        cell += entering
-        state = np.multiply(np.tanh(cell, out=entering), now[..., 3 * width :], out=found[:, start:end])
-    return found
+        new = now[:, width : 2 * width] * 2
+        new -= 1
+        cell = cell[: end - start]
+        cell -= new
+        cell *= now[:, :width]
+        cell += new
+        state = np.multiply(np.tanh(cell, out=new), now[:, 2 * width :], out=found[start:end])

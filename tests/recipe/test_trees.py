@@ -78,14 +78,14 @@ def test_the_recipe_makes_a_parser_that_has_learnt_and_a_second_run_resumes(
     from presto.training.parsing.layers import Shape
     from presto.training.parsing.loop import Schedule
 
-    plain = f"{CONLLU.replace('nsubj:pass', 'nsubj').replace('case:det', 'case')}\n" * 3
+    plain = f"{CONLLU.replace('aux', 'dep').replace('case:det', 'case')}\n" * 3
     names = [name.replace("*", "x.conllu") for each in treebanks.TREEBANKS.values() for name in each]
     files = dict.fromkeys([*names, *treebanks.SCORED.values()], plain) | {
         "penn/1500-a.psd": PENN,
         "tei/a.xml": "<TEI><text><p>Il peut aller au port.</p></text></TEI>",
         "silver/frantext/a.xml.tab": "Il\til\tCLS\nva\taller\tV\n.\t.\tPONCT\n" * 3,
     }
-    sources, small, short = sources_of(tmp_path, files), Shape(16, 1, 16, 16, 0, 0, 5), Schedule(50, 200, 2e-2)
+    sources, small, short = sources_of(tmp_path, files), Shape(16, 1, 16, 16, 0, 0, 5), Schedule(60, 200, 2e-2)
 
     def make(output):
         def encode(windows):

@@ -22,6 +22,7 @@ PREFIX = (
     '<{0}listPrefixDef xml:id="presto-prefixes"><{0}prefixDef ident="ud-syn" matchPattern="([^_]+).*"'
     ' replacementPattern="https://universaldependencies.org/u/dep/$1.html"/></{0}listPrefixDef>'
 )
+_OURS = re.compile(f"{ID_PREFIX}(?:prefixes|trees-)")  # quick to look for, which the two others are not
 _PREFIX = re.compile(r'<([\w.-]+:|)listPrefixDef xml:id="presto-prefixes">.*?</\1listPrefixDef>', re.S)
 _STAND_OFF = re.compile(rf'<([\w.-]+:|)standOff xml:id="{ID_PREFIX}trees-\d+">(.*?)</\1standOff>', re.S)
 _GROUP = re.compile(rf'<([\w.-]+:|)linkGrp\b([^>]*\sxml:id="{ID_PREFIX}s\d+"[^>]*)(?<!/)>(.*?)</\1linkGrp>', re.S)
@@ -97,7 +98,7 @@ def taken_out(xml: str) -> tuple[str, Groups]:
         groups.extend(zip(pieces[2::4], pieces[3::4], strict=True))
         return (rest := "".join(pieces[::4]).strip()) and f"<{found[1]}standOff>{rest}</{found[1]}standOff>"
 
-    return (_STAND_OFF.sub(others, _PREFIX.sub("", xml)) if f"{ID_PREFIX}trees-" in xml else xml), groups
+    return _STAND_OFF.sub(others, _PREFIX.sub("", xml)) if _OURS.search(xml) else xml, groups
 
 
 def _attributes(text: str) -> dict[str, str]:

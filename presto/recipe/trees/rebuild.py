@@ -42,7 +42,7 @@ from presto.workers import all_of, in_parallel
 
 class Recipe(NamedTuple):
     seed: int
-    teachers: int = 4
+    teachers: int = 3
     teacher: Shape = Shape(width=160, arc=160, label=128, dropout=0.25, conventions=5)
     teaching: Schedule = Schedule(steps=2000, words=1800, rate=7e-3, decay=0.1)
     helpings: int = 4  # of raw text

@@ -1,6 +1,7 @@
 """The parser's network in torch: the twin of `syntax.network`. A teacher is wider, and reads more."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,13 +36,31 @@ def _dropped(values: Tensor, rate: float) -> Tensor:
     return values * ((torch.rand(len(values), 1, values.shape[2]) >= rate) / (1 - rate)) if rate else values
 
 
+class Coupled(nn.Module):
+    """An LSTM that takes in as much as it forgets (Greff and others, 2017), which spares a quarter of the work."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        shapes = [(3 * width, width), (3 * width, width), (3 * width,)]
+        self.inputs, self.recurrent, self.bias = (
+            nn.Parameter((2 * torch.rand(each) - 1) / width**0.5) for each in shapes
+        )
+
+    def forward(self, values: Tensor) -> Sequence[Tensor]:
+        width = values.shape[2]
+        weights = [torch.cat([-each[:width], each]) for each in (self.inputs, self.recurrent, self.bias)]
+        start = [torch.zeros(1, len(values), width)] * 2
+        return torch.lstm(values, start, [*weights, torch.zeros(4 * width)], True, 1, 0.0, self.training, False, True)
+
+
 class Biaffine(nn.Module):
     def __init__(self, keys: Sequence[str], relations: Sequence[str], shape: Shape) -> None:
         super().__init__()
         self.keys, self.names, self.shape = {key: at for at, key in enumerate(keys, 1)}, list(relations), shape
         self.embeddings = nn.Embedding(len(keys) + 1, shape.width, padding_idx=0, sparse=True)
         self.embeddings.weight.data *= torch.tensor([0, *(0.03 if key[0] in "fnls" else 0.3 for key in keys)])[:, None]
-        pairs = ([nn.LSTM(shape.width, shape.width, batch_first=True) for _ in "><"] for _ in range(shape.layers))
+        layer = partial(nn.LSTM, shape.width, batch_first=True) if shape.vectors else Coupled
+        pairs = ([layer(shape.width) for _ in "><"] for _ in range(shape.layers))
         self.layers = nn.ModuleList(map(nn.ModuleList, pairs))
         self.output = nn.Linear(2 * shape.width, 2 * shape.arc + 2 * shape.label + DISTANCES)
         self.biaffine, self.relations = nn.Linear(shape.arc, shape.arc), nn.Linear(shape.label, len(relations))
