@@ -20,7 +20,8 @@ TOKENS_A_FILE = 2000
 # It writes nothing, and with `ner` as its second argument it leaves out named entities.
 SPACY = """
 import sys, spacy
-for _ in spacy.load("fr_core_news_md", exclude=sys.argv[2:]).pipe(open(sys.argv[1], encoding="utf-8").read().split("\\n\\n")):
+texts = open(sys.argv[1], encoding="utf-8").read().split("\\n\\n")
+for _ in spacy.load("fr_core_news_md", exclude=sys.argv[2:]).pipe(texts):
     pass
 """
 

@@ -189,8 +189,9 @@ class Document:
         if bounds[-1] == len(self):
             return bounds[:-1]
         links = self.array(name)
-        depths = trees.depths(trees.rooted(links)) + (links == NO_LINK) * len(links)
-        return np.lexsort((-depths, np.arange(len(self)).repeat(np.diff(bounds))))[bounds[1:] - 1]
+        tokens = np.arange(len(self)).repeat(np.diff(bounds))
+        stays = (links >= 0) & (tokens[links.clip(0)] == tokens)
+        return np.lexsort((-trees.depths(trees.rooted(links)), links != NO_LINK, ~stays, tokens))[bounds[1:] - 1]
 
     def arcs(self, tokens: Iterable[int]) -> dict[int, dict[str, str]]:
         """The head and the relation of these tokens as people give them: see `Given`."""

@@ -94,9 +94,9 @@ def rebuild_parser(data: Data, output: Output, work: Work, seed: Seed = 1, jobs:
     require_torch()
     from presto.pipeline import load
     from presto.recipe.sources import Sources
-    from presto.recipe.trees.rebuild import Recipe, make_parser
+    from presto.recipe.trees.rebuild import ParserRecipe, make_parser
 
-    make_parser(Sources(data), load(tagset="cattex"), output, work, Recipe(seed), jobs)
+    make_parser(Sources(data), load(tagset="cattex"), output, work, ParserRecipe(seed), jobs)
 
 
 COMMANDS = [train]

@@ -68,9 +68,9 @@ def _token(universal: Analysis, own: Analysis, roles: Sequence[_Role]) -> _Token
 
 def _roles(doc: Document) -> tuple[list[list[_Role]], Array]:
     """The distinct lists of them, and that of each token. It is empty where the document has no words of its own."""
-    if doc.words is None:
+    if doc.words is None and "head" not in doc.fields:
         return [[]], np.zeros(len(doc), int)
-    blank, has_fixed = Column.blank(doc.words[-1]), np.zeros(doc.words[-1], bool)
+    blank, has_fixed = Column.blank(size := doc.word_bounds()[-1]), np.zeros(size, bool)
     forms, names = (doc.labels(name) if name in doc.fields else blank for name in ("word", "relation"))
     if "head" in doc.fields:
         has_fixed[doc.array("head")[names.where("fixed".__eq__) & (doc.array("head") >= 0)]] = True

@@ -10,7 +10,7 @@ import numpy as np
 
 from presto import trees
 from presto.columns import Array, Column
-from presto.syntax.words import Word
+from presto.syntax.words import AnalysedWord
 from presto.tagging import corrections
 from presto.tagging.corrections import Subject, TagRule
 
@@ -22,7 +22,7 @@ _OPENERS, _MOVABLE = ("ADP", "SCONJ", "CCONJ", "PRON"), ("NOUN", "PROPN", "PRON"
 _DEEPEST = 12  # heads above the word before the phrase
 
 
-class Phrases(NamedTuple):
+class MovablePhrases(NamedTuple):
     """Those that could be moved."""
 
     words: Array  # the head word of each
@@ -37,7 +37,7 @@ class Phrases(NamedTuple):
         return Column([*SITES, OTHER], matches.argmax(1).astype(np.int32))
 
 
-def phrases(known: Sequence[Word], words: Array, heads: Array) -> Phrases:
+def phrases(known: Sequence[AnalysedWord], words: Array, heads: Array) -> MovablePhrases:
     """`words` are numbers in `known`, and a root is its own head."""
     distinct, codes = np.unique(words, return_inverse=True)
     tags = Column.of(known[word].upos for word in distinct.tolist()).take(codes)
@@ -62,10 +62,10 @@ def phrases(known: Sequence[Word], words: Array, heads: Array) -> Phrases:
         "noun": lemmas.take(sites[:, 0]),
         "verb": lemmas.take(sites[:, 2]),
     }
-    return Phrases(chosen, firsts, sites, lemmas.take(chosen), features)
+    return MovablePhrases(chosen, firsts, sites, lemmas.take(chosen), features)
 
 
-def moved(rules: Sequence[TagRule], found: Phrases, heads: Array) -> Array:
+def moved(rules: Sequence[TagRule], found: MovablePhrases, heads: Array) -> Array:
     """The heads after the rules. A site lies left of the whole phrase, so no cycle can come of it."""
     before, heads = found.named(heads), heads.copy()
     after = corrections.apply(rules, found.lemmas, np.array([0, len(before)]), before, found.features).codes

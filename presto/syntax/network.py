@@ -18,7 +18,7 @@ from safetensors.numpy import save
 from presto.columns import Array, spread
 from presto.errors import InputError
 from presto.files import atomic
-from presto.syntax.words import SLOTS, Word
+from presto.syntax.words import SLOTS, AnalysedWord
 
 FORMAT = 1
 _REACHES = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25, 45])  # where each range of distances starts
@@ -50,7 +50,7 @@ def alike(lengths: Array, most_words: int, spare: float = 1.25) -> Iterator[Arra
         start = end
 
 
-def key_numbers(keys: dict[str, int], words: Sequence[Word]) -> Array:
+def key_numbers(keys: dict[str, int], words: Sequence[AnalysedWord]) -> Array:
     """Of each word's slots; 0 for a key that has no embedding."""
     wanted = (key for word in words for key in word.keys())  # noqa: SIM118
     return np.fromiter(map(keys.get, wanted, repeat(0)), np.int32).reshape(-1, SLOTS)
@@ -74,7 +74,7 @@ class _Layer(NamedTuple):
 
 
 @dataclass(eq=False)
-class Network:
+class ParserNetwork:
     keys: dict[str, int]  # from 1
     relations: list[str]
     weights: dict[str, Array]  # as stored: the embeddings in int8, with their `scales`, and the rest in float16
@@ -86,7 +86,7 @@ class Network:
             stream.write(save(self.weights | {"names": names, "seen": self.seen}, {"format": str(FORMAT)}))
 
     @classmethod
-    def open(cls, path: Path) -> Network:
+    def open(cls, path: Path) -> ParserNetwork:
         with safe_open(path, "numpy") as file:
             if (version := (file.metadata() or {})["format"]) != str(FORMAT):
                 raise InputError(
@@ -115,7 +115,7 @@ class Network:
 
         return [_Layer(both(at, "inputs", "bias"), both(at, "recurrent")) for at in range(self.depth)]
 
-    def embed(self, words: Sequence[Word]) -> Array:
+    def embed(self, words: Sequence[AnalysedWord]) -> Array:
         numbers = key_numbers(self.keys, words)
         return np.einsum("wsd,ws->wd", self.weights["embeddings"][numbers], self._dense["scales"][numbers])
 

@@ -13,7 +13,7 @@ from presto.document import CORRECTED, Document
 from presto.fields import NO_LINK, ROOT, TREE
 from presto.formats.lines import quoted
 from presto.syntax import attachments, decoding, pieces, wellformed
-from presto.syntax.network import IMPOSSIBLE, Network, States, alike, log_softmax
+from presto.syntax.network import IMPOSSIBLE, ParserNetwork, States, alike, log_softmax
 from presto.syntax.words import KnownWords
 from presto.tagging.corrections import TagRule
 
@@ -40,7 +40,7 @@ class _Arcs(NamedTuple):
 class Parser:
     """Keeps what it has worked out for each distinct word."""
 
-    def __init__(self, network: Network, rules: Sequence[TagRule] = ()) -> None:
+    def __init__(self, network: ParserNetwork, rules: Sequence[TagRule] = ()) -> None:
         self.network, self.rules = network, rules
         self._demands = wellformed.Demands(network.relations) if relations.are_universal(network.relations) else None
         self._forget()

@@ -6,13 +6,13 @@ import numpy as np
 
 from presto.columns import Array
 from presto.fields import NO_LINK
-from presto.syntax.words import Word
+from presto.syntax.words import AnalysedWord
 
 LONGEST = 500  # words
 _CUTS = {".": 3, "?": 3, "!": 3, ";": 2, ":": 2, ",": 1}  # how good a place each is
 
 
-def cut(known: Sequence[Word], words: Array, sentences: Array) -> Array:
+def cut(known: Sequence[AnalysedWord], words: Array, sentences: Array) -> Array:
     """The first word of each piece, then the number of words."""
     cuts = []
     for long in np.flatnonzero(np.diff(sentences) > LONGEST).tolist():

@@ -11,7 +11,7 @@ import numpy as np
 from presto import relations, tagset
 from presto.columns import Array
 from presto.syntax.network import IMPOSSIBLE
-from presto.syntax.words import Word
+from presto.syntax.words import AnalysedWord
 
 _TAGS = tagset.TAGS["ud"]
 _NOMINALS = ("NOUN", "PROPN", "PRON")
@@ -39,7 +39,7 @@ class Demands:
         self._by_lemma = np.array([[own in (each.lemmas or [own]) for each in self._each] for own in self._lemmas])
         self._by_tag = np.array([[own in (each.upos or [own]) for each in self._each] for own in _TAGS])
 
-    def codes(self, word: Word) -> tuple[int, int]:
+    def codes(self, word: AnalysedWord) -> tuple[int, int]:
         lemma = word.lemma.lower()
         return _TAGS.index(word.upos), self._lemmas.index(lemma) if lemma in self._lemmas else 0
 

@@ -14,7 +14,7 @@ SLOTS = 8  # keys that describe a word
 _AGREEMENT = re.compile(r"(?:Gender|Number|Person)=\w+\|?")
 
 
-class Word(NamedTuple):
+class AnalysedWord(NamedTuple):
     form: str
     norm: str
     lemma: str
@@ -41,11 +41,11 @@ class KnownWords:
     """Numbers the distinct words of all the documents that it is shown."""
 
     def __init__(self) -> None:
-        self.words: list[Word] = []
-        self._numbers: dict[Word, int] = {}
+        self.words: list[AnalysedWord] = []
+        self._numbers: dict[AnalysedWord, int] = {}
         self._of_token: dict[tuple[Analysis, int], list[int]] = {}
 
-    def _number(self, word: Word) -> int:
+    def _number(self, word: AnalysedWord) -> int:
         if (number := self._numbers.setdefault(word, len(self.words))) == len(self.words):
             self.words.append(word)
         return number
@@ -53,9 +53,9 @@ class KnownWords:
     def _numbers_of(self, row: Analysis, size: int) -> list[int]:
         if (found := self._of_token.get((row, size))) is None:
             *others, last = words_of(row, [""] * size)
-            words = [Word(form, form, lemma, upos, "") for form, lemma, upos in others]
+            words = [AnalysedWord(form, form, lemma, upos, "") for form, lemma, upos in others]
             norm = last.form if others else row.norm or row.form
-            words.append(Word(last.form, norm, last.lemma, last.upos, row.morph))
+            words.append(AnalysedWord(last.form, norm, last.lemma, last.upos, row.morph))
             found = self._of_token[row, size] = list(map(self._number, words))
         return found
 

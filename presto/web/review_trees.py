@@ -137,7 +137,7 @@ def picture(state: ReviewState) -> Response:
     )
 
 
-class Save(BaseModel):
+class TreeEdit(BaseModel):
     version: str
     edits: list[answers.AnswerEdit] = Field(min_length=1, max_length=2 * LONGEST)
 
@@ -175,7 +175,7 @@ def _checked(tree: OpenTree, edit: answers.AnswerEdit, said: Answer, names: list
 @with_state
 def edit(state: ReviewState) -> dict[str, Any]:
     """An arc of this person's that the new ones contradict is withdrawn, and the parser attaches its word again."""
-    tree, body = _open(state), answers.sent(Save)
+    tree, body = _open(state), answers.sent(TreeEdit)
     answers.check_version(tree.journal, body.version)
     names, said = _names(tree), dict[Span, Answer | None]()
     for each in body.edits:

@@ -101,12 +101,12 @@ def test_conllu_splits_by_tag_and_comes_back(doc, tmp_path):
     assert (back.own_ids, (back.flags & GLUED).tolist()) == (doc.own_ids, (doc.flags & GLUED).tolist())
 
 
-def test_a_tree_is_kept_only_where_the_words_are_the_same(doc):
+def test_the_words_of_a_tree_stand_whatever_the_tags_say(doc):
     doc.fill("head", np.array([ROOT, *[0] * 9, ROOT, *[10] * 6, ROOT], np.int32))
     doc.fill("relation", Column.of(["dep"] * 18))
     first, second, *_ = written(doc, "conllu").decode().split("\n\n")
-    assert first.count("\tdep\t") == 10
-    assert "\tdep\t" not in second
+    assert (first.count("\tdep\t"), second.count("\tdep\t")) == (10, 7)
+    assert "\n3\tdes\tun\tDET\t" in second
 
 
 def test_conllu_passes_the_validator(doc, tmp_path):

@@ -175,7 +175,7 @@ def test_what_cannot_be_applied_is_named(say, correct):
     assert causes == {
         "a source's own tokens stay as they are, and nothing is joined across a paragraph or a note",
         "its token has been split or joined",
-        "colour is not one of lemma, pos, morph, norm",
+        "colour is not one of lemma, pos, morph, norm, head, relation",
         "banane is not a feature such as NOMB.=s",
     }
 

@@ -61,8 +61,8 @@ def test_rounds_are_scored_past_one_that_could_train_no_model(cli, project):
 def test_only_whole_reviewed_sentences_become_gold(project, monkeypatch, desk):
     monkeypatch.chdir(project)
     settings = config.load()
-    pipeline, read, tag = review.reader(settings)
-    anne = desk(Site(following.texts(settings), pipeline=pipeline, read=read, tag=tag), "conte {1}")
+    pipeline, read, tagger = review.reader(settings)
+    anne = desk(Site(following.texts(settings), pipeline=pipeline, read=read, tagger=tagger), "conte {1}")
     anne.divide(5, 0, "sentence")
     anne.divide(6, 0, "nothing")
     for token in range(10):

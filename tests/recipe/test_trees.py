@@ -74,9 +74,9 @@ def test_the_recipe_makes_a_parser_that_has_learnt_and_a_second_run_resumes(
     pipeline, sources_of, tmp_path, monkeypatch
 ):
     pytest.importorskip("torch")
-    from presto.recipe.trees.rebuild import Recipe, make_parser
+    from presto.recipe.trees.rebuild import ParserRecipe, make_parser
     from presto.training.parsing.layers import Shape
-    from presto.training.parsing.loop import Schedule
+    from presto.training.parsing.loop import TreeSchedule
 
     plain = f"{CONLLU.replace('aux', 'dep').replace('case:det', 'case')}\n" * 3
     names = [name.replace("*", "x.conllu") for each in treebanks.TREEBANKS.values() for name in each]
@@ -85,14 +85,14 @@ def test_the_recipe_makes_a_parser_that_has_learnt_and_a_second_run_resumes(
         "tei/a.xml": "<TEI><text><p>Il peut aller au port.</p></text></TEI>",
         "silver/frantext/a.xml.tab": "Il\til\tCLS\nva\taller\tV\n.\t.\tPONCT\n" * 3,
     }
-    sources, small, short = sources_of(tmp_path, files), Shape(16, 1, 16, 16, 0, 0, 5), Schedule(60, 200, 2e-2)
+    sources, small, short = sources_of(tmp_path, files), Shape(16, 1, 16, 16, 0, 0, 5), TreeSchedule(60, 200, 2e-2)
 
     def make(output):
         def encode(windows):
             return np.array([[len(word), word[0].isupper()] for window in windows for word in window], np.int8)
 
         make_parser(
-            sources, pipeline, output, tmp_path / "work", Recipe(1, 2, small, short, 1, small, short), 1, encode
+            sources, pipeline, output, tmp_path / "work", ParserRecipe(1, 2, small, short, 1, small, short), 1, encode
         )
         return json.loads((output / "manifest.json").read_text())
 

@@ -116,10 +116,10 @@ def test_a_model_that_gains_nothing_is_not_kept(tmp_path, write_gold, pipeline):
 def test_a_stopped_tuning_resumes_and_ends_the_same(tmp_path, write_gold, monkeypatch):
     pytest.importorskip("optuna")
     from presto.training import adaptation
-    from presto.training.networks import loop
+    from presto.training.networks import loop, optimising
 
     golds, options = [read_gold(write_gold(tmp_path / "gold.tsv", size=30))], TrainSettings(tune=1)
-    monkeypatch.setattr(loop, "_ROUND", 5)
+    monkeypatch.setattr(optimising, "_ROUND", 5)
     monkeypatch.setattr(adaptation, "_MIN_STEPS", 20)
     steps, loss = [], loop._batch_loss
 

@@ -90,8 +90,9 @@ rule rebuild_model:
     params:
         seed=plan.settings.rebuild.seed,
         recipe=RECIPE,
+        memory=KEEP_MEMORY,
     shell:
-        "{KEEP_MEMORY} presto rebuild --lexicon {input.lexicon} -o {output}"
+        "{params.memory} presto rebuild --lexicon {input.lexicon} -o {output}"
         " --work results/.state/rebuild-{params.recipe}-{params.seed}"
         " --seed {params.seed} --jobs {threads} > {log}"
 
@@ -112,6 +113,7 @@ rule rebuild_parser:
     params:
         seed=plan.settings.rebuild.seed,
         recipe=RECIPE,
+        memory=KEEP_MEMORY,
     shell:
-        "{KEEP_MEMORY} presto rebuild-parser -o {output} --work results/.state/parser"
+        "{params.memory} presto rebuild-parser -o {output} --work results/.state/parser"
         " --seed {params.seed} --jobs {threads} > {log}"

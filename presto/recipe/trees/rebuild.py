@@ -28,7 +28,7 @@ from presto.recipe import encoder
 from presto.recipe.rebuild import LICENCES
 from presto.recipe.sources import Sources
 from presto.recipe.trees import reading, teaching, treebanks, variants
-from presto.syntax.network import Network
+from presto.syntax.network import ParserNetwork
 from presto.syntax.parser import Parser
 from presto.syntax.words import KnownWords
 from presto.tagging.manifest import MANIFEST
@@ -36,18 +36,18 @@ from presto.tagging.model import PARSER, own_files
 from presto.training.evaluate import overlap, trees
 from presto.training.parsing.examples import Trees, common_keys
 from presto.training.parsing.layers import Biaffine, Shape
-from presto.training.parsing.loop import Schedule, train
+from presto.training.parsing.loop import TreeSchedule, train
 from presto.workers import all_of, in_parallel
 
 
-class Recipe(NamedTuple):
+class ParserRecipe(NamedTuple):
     seed: int
     teachers: int = 3
     teacher: Shape = Shape(width=160, arc=160, label=128, dropout=0.25, conventions=5)
-    teaching: Schedule = Schedule(steps=2000, words=1800, rate=7e-3, decay=0.1)
+    teaching: TreeSchedule = TreeSchedule(steps=2000, words=1800, rate=7e-3, decay=0.1)
     helpings: int = 4  # of raw text
     student: Shape = Shape()
-    studying: Schedule = Schedule(steps=12000, words=2200, rate=6e-3)
+    studying: TreeSchedule = TreeSchedule(steps=12000, words=2200, rate=6e-3)
 
 
 # The teachers are told which corpora keep conventions of their own, and read for the student in those of the others.
@@ -73,7 +73,7 @@ SHARES = {
 _COPIES = {"alts": 12, "sequoia": 8, "gsd": 5}  # with phrases exchanged
 
 
-class Material(NamedTuple):
+class TreeMaterial(NamedTuple):
     corpora: dict[str, Trees]  # the treebanks
     known: KnownWords
     relations: list[str]
@@ -101,17 +101,19 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def gather(sources: Sources, tagger: Pipeline, encode: encoder.Encode, work: Path, jobs: int) -> Material:
+def gather(sources: Sources, tagger: Pipeline, encode: encoder.Encode, work: Path, jobs: int) -> TreeMaterial:
     paths, known = treebanks.write(sources, work, changes := Counter[str]()), KnownWords()
     documents = {name: tagger.tag(conllu_reader.read(path), universal=True) for name, path in paths.items()}
     relations = sorted({name for each in documents.values() for name in each.labels("relation").values} - {"_"})
     corpora = _as_trees(documents, known, relations, encode, work, jobs)
     seen = np.unique(np.concatenate(list(map(overlap.fingerprints, documents.values()))))
-    return Material(corpora, known, relations, seen, changes, _digest(list(map(checksum, paths.values())), known.words))
+    return TreeMaterial(
+        corpora, known, relations, seen, changes, _digest(list(map(checksum, paths.values())), known.words)
+    )
 
 
 def _with_variants(
-    material: Material, corpora: Mapping[str, Trees], copies: Mapping[str, int], seed: int
+    material: TreeMaterial, corpora: Mapping[str, Trees], copies: Mapping[str, int], seed: int
 ) -> dict[str, Trees]:
     words, relations = material.known.words, material.relations
     made = {
@@ -121,7 +123,7 @@ def _with_variants(
     return {**corpora, **made, "gsd-archaised": variants.archaised(corpora["gsd"], words, relations, seed)}
 
 
-def _teacher(material: Material, recipe: Recipe, work: Path, number: int) -> Biaffine:
+def _teacher(material: TreeMaterial, recipe: ParserRecipe, work: Path, number: int) -> Biaffine:
     torch.set_num_threads(1)
     seed, words = recipe.seed * 100 + number, material.known.words
     corpora = _with_variants(material, material.corpora, {"alts": 8, "sequoia": 3}, seed)
@@ -139,7 +141,7 @@ def _teacher(material: Material, recipe: Recipe, work: Path, number: int) -> Bia
     return teacher
 
 
-def lessons(material: Material, teachers: Sequence[Biaffine], raw: Mapping[str, Trees], seed: int) -> list[Trees]:
+def lessons(material: TreeMaterial, teachers: Sequence[Biaffine], raw: Mapping[str, Trees], seed: int) -> list[Trees]:
     """What the student learns from. Treebanks with conventions of their own come to it through the teachers."""
     for teacher in teachers:
         teacher.bind(material.known.words)
@@ -152,7 +154,7 @@ def lessons(material: Material, teachers: Sequence[Biaffine], raw: Mapping[str, 
     return [replace(each, share=SHARES[kinds[name]][1] / helpings[kinds[name]]) for name, each in corpora.items()]
 
 
-def _student(material: Material, taught: Sequence[Trees], recipe: Recipe, work: Path) -> Network:
+def _student(material: TreeMaterial, taught: Sequence[Trees], recipe: ParserRecipe, work: Path) -> ParserNetwork:
     words = material.known.words
     torch.manual_seed(recipe.seed)
     student = Biaffine(common_keys(words, taught, 5), material.relations, recipe.student)
@@ -161,7 +163,7 @@ def _student(material: Material, taught: Sequence[Trees], recipe: Recipe, work: 
     return replace(student.export(), seen=material.seen)
 
 
-def _scores(sources: Sources, tagger: Pipeline, network: Network) -> dict[str, Any]:
+def _scores(sources: Sources, tagger: Pipeline, network: ParserNetwork) -> dict[str, Any]:
     (pipeline := Pipeline(tagger.model)).parser = Parser(network)
     golds = {name: read_gold(sources.file(path)) for name, path in treebanks.SCORED.items()}
     return {name: trees.summary(trees.run([pipeline], [gold], raw=False)) for name, gold in golds.items()}
@@ -172,7 +174,7 @@ def make_parser(
     tagger: Pipeline,
     output: Path,
     work: Path,
-    recipe: Recipe,
+    recipe: ParserRecipe,
     jobs: int,
     encode: encoder.Encode = encoder.encode,
 ) -> None:

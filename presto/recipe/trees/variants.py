@@ -8,7 +8,7 @@ import numpy as np
 
 from presto import trees
 from presto.columns import Array
-from presto.syntax.words import Word
+from presto.syntax.words import AnalysedWord
 from presto.training.parsing.examples import Trees
 
 _EXCHANGED = ("nsubj", "obj", "obl", "nmod", "conj", "appos", "advcl", "ccomp", "xcomp", "acl", "acl:relcl")
@@ -25,12 +25,14 @@ def _made(corpus: Trees, sentences: Iterable[Sentence]) -> Trees:
     return replace(copy, heads=offsets[:, None].astype(np.int32))
 
 
-def _columns(corpus: Trees, words: Sequence[Word], relations: Sequence[str]) -> tuple[Array, list[str], list[Word]]:
+def _columns(
+    corpus: Trees, words: Sequence[AnalysedWord], relations: Sequence[str]
+) -> tuple[Array, list[str], list[AnalysedWord]]:
     names = [relations[label] for label in corpus.relations.argmax(1).tolist()]
     return corpus.heads[:, 0] + np.arange(len(corpus.words)), names, [words[each] for each in corpus.words.tolist()]
 
 
-def exchanged(corpus: Trees, words: Sequence[Word], relations: Sequence[str], copies: int, seed: int) -> Trees:
+def exchanged(corpus: Trees, words: Sequence[AnalysedWord], relations: Sequence[str], copies: int, seed: int) -> Trees:
     """A phrase gives way to another of the same relation, tag and form of verb, on the same side of a like head."""
     (heads, names, read), random = _columns(corpus, words, relations), np.random.default_rng(seed)
     firsts, lasts = trees.spans(heads)
@@ -68,7 +70,7 @@ def exchanged(corpus: Trees, words: Sequence[Word], relations: Sequence[str], co
     return _made(corpus, (varied(*span) for span in spans * copies))
 
 
-def archaised(corpus: Trees, words: Sequence[Word], relations: Sequence[str], seed: int) -> Trees:
+def archaised(corpus: Trees, words: Sequence[AnalysedWord], relations: Sequence[str], seed: int) -> Trees:
     """The parser reads modern spellings, so what is left to archaise is the syntax."""
     heads, names, read = _columns(corpus, words, relations)
     odds = [

@@ -36,7 +36,7 @@ def of_tree(document: Document) -> list[Span]:
     return list(zip(firsts[firsts < lasts].tolist(), lasts[firsts < lasts].tolist(), strict=True))
 
 
-class Text:
+class TaggedWords:
     """The words of a tagged document."""
 
     def __init__(self, tagged: Document) -> None:

@@ -12,7 +12,7 @@ from presto.periods import Periods
 from presto.pipeline import Pipeline
 from presto.training.evaluate import statistics, trees
 from presto.training.parsing import bracketing, fit
-from presto.training.parsing.rules import Choices
+from presto.training.parsing.rules import Attachments
 from presto.training.splitting import growing, split
 
 STARTING, CORRECTED, ADAPTED = "starting parser", "starting parser with rules", "adapted parser"
@@ -55,8 +55,8 @@ def _attachment(
     training: Document, test: Document, parsed: Mapping[str, Document], tagger: Pipeline
 ) -> Iterator[dict[str, object]]:
     choices, rules = (
-        Choices.of(test, parsed[STARTING]),
-        Choices.of(training, tagger.tag(training.untagged(), True)).rules(),
+        Attachments.of(test, parsed[STARTING]),
+        Attachments.of(training, tagger.tag(training.untagged(), True)).rules(),
     )
     methods = {"always the noun": choices.by_rules([]), f"{len(rules)} rules alone": choices.by_rules(rules)}
     for method, right in (methods | {name: choices.by_parser(each) for name, each in parsed.items()}).items():
@@ -66,7 +66,7 @@ def _attachment(
 def _brackets(
     training: Document, test: Document, parsed: Mapping[str, Document], tagger: Pipeline
 ) -> Iterator[dict[str, object]]:
-    text, right = bracketing.Text(parsed[STARTING]), bracketing.of_tree(test)
+    text, right = bracketing.TaggedWords(parsed[STARTING]), bracketing.of_tree(test)
     methods = {"branching to the right": text.by_rules([])}
     # Brill learns from short sentences too.
     order = np.flatnonzero(np.diff(training.word_bounds()[training.sentences]) <= 2 * _SHORT[-1])
@@ -74,7 +74,7 @@ def _brackets(
         sample = training.take_sentences(
             np.isin(np.arange(len(training.sentences) - 1), np.random.default_rng(0).permutation(order)[:size])
         )
-        rules = bracketing.Text(tagger.tag(sample.untagged(), True)).learn(bracketing.of_tree(sample))
+        rules = bracketing.TaggedWords(tagger.tag(sample.untagged(), True)).learn(bracketing.of_tree(sample))
         methods[f"{len(rules)} rules from {size:,} sentences"] = text.by_rules(rules)
     methods |= {name: text.by_phrases(bracketing.of_tree(each)) for name, each in parsed.items()}
     lengths = np.diff(text.sentences)

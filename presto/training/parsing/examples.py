@@ -11,7 +11,7 @@ from presto.columns import Array, Column
 from presto.document import Document
 from presto.fields import NO_LINK, ROOT
 from presto.syntax.network import alike
-from presto.syntax.words import KnownWords, Word
+from presto.syntax.words import AnalysedWord, KnownWords
 
 _LONGEST = 250  # words: a longer sentence is not learnt from
 _MISTAKEN = 0.03  # the share of words that are shown with another analysis of their form
@@ -49,18 +49,18 @@ class Trees:
         taken = {name: values[words] for name, values in arrays.items() if values is not None}
         return replace(self, lengths=lengths, **taken)
 
-    def padded(self, starts: Array, lengths: Array) -> Batch:
+    def padded(self, starts: Array, lengths: Array) -> TreeBatch:
         inside = np.arange(lengths.max()) < lengths[:, None]
         places = starts[:, None] + np.arange(lengths.max()) * inside
         vectors = None if self.vectors is None else self.vectors[places]
         beliefs, relations = (each[places] * inside[..., None] for each in (self.beliefs, self.relations))
         heads = (self.heads[places] * inside[..., None]) + np.arange(lengths.max())[:, None]
-        return Batch(
+        return TreeBatch(
             self.words[places], lengths, heads, beliefs, relations, vectors, np.full(len(starts), self.conventions)
         )
 
 
-class Batch(NamedTuple):
+class TreeBatch(NamedTuple):
     """Sentences by words. Heads are places in the sentence, and the root is its own head."""
 
     words: Array
@@ -72,7 +72,7 @@ class Batch(NamedTuple):
     conventions: Array
 
 
-def common_keys(words: Sequence[Word], corpora: Sequence[Trees], least: int) -> list[str]:
+def common_keys(words: Sequence[AnalysedWord], corpora: Sequence[Trees], least: int) -> list[str]:
     """A form needs more examples than other keys: it mostly repeats the modern spelling."""
     counts = Counter[str]()
     met = sum(np.bincount(each.words, minlength=len(words)) for each in corpora)
@@ -85,7 +85,7 @@ def common_keys(words: Sequence[Word], corpora: Sequence[Trees], least: int) -> 
 class Mistakes:
     """The tagger has seen the treebanks, and errs less on them than on new text. This makes up the difference."""
 
-    def __init__(self, words: Sequence[Word]) -> None:
+    def __init__(self, words: Sequence[AnalysedWord]) -> None:
         self._forms = Column.of(word.form for word in words).codes
         self._order, self._counts = self._forms.argsort(kind="stable"), np.bincount(self._forms)
         self._firsts = self._counts.cumsum() - self._counts
@@ -96,7 +96,7 @@ class Mistakes:
         return np.where(random.random(words.shape) < _MISTAKEN, others, words)
 
 
-def _stacked(parts: Sequence[Batch]) -> Batch:
+def _stacked(parts: Sequence[TreeBatch]) -> TreeBatch:
     def stacked(arrays: Sequence[Array]) -> Array:
         shape = np.max([each.shape for each in arrays], 0)
         found, start = np.zeros((sum(map(len, arrays)), *shape[1:]), arrays[0].dtype), 0
@@ -105,10 +105,10 @@ def _stacked(parts: Sequence[Batch]) -> Batch:
             start += len(each)
         return found
 
-    return Batch._make(None if arrays[0] is None else stacked(arrays) for arrays in zip(*parts, strict=True))
+    return TreeBatch._make(None if arrays[0] is None else stacked(arrays) for arrays in zip(*parts, strict=True))
 
 
-def batches(corpora: Sequence[Trees], size: int, random: np.random.Generator) -> Iterator[Batch]:
+def batches(corpora: Sequence[Trees], size: int, random: np.random.Generator) -> Iterator[TreeBatch]:
     """Without end, each of about `size` words, in sentences of like length."""
     starts, total = [each.starts for each in corpora], sum(each.share for each in corpora)
     while True:

@@ -50,7 +50,7 @@ def adapted(pipeline: Pipeline, golds: Sequence[Document], seed: int = 0, work: 
 
     from presto.training.parsing.examples import Trees, common_keys
     from presto.training.parsing.layers import Biaffine, Shape
-    from presto.training.parsing.loop import Schedule, train
+    from presto.training.parsing.loop import TreeSchedule, train
 
     torch.set_num_threads(1)
     base, known, gold = pipeline.parser.network, KnownWords(), pipeline.tag(treebank(golds), universal=True)
@@ -71,7 +71,7 @@ def adapted(pipeline: Pipeline, golds: Sequence[Document], seed: int = 0, work: 
         b"".join([repr((seed, keys, labels, known.words)).encode(), *(each.tobytes() for each in learnt)])
     )
     checkpoint = work and work / f"{run.hexdigest()[:24]}.safetensors"
-    train(network, [examples], known.words, Schedule(steps, _WORDS, rate, 2 * rate, 0), seed, checkpoint)
+    train(network, [examples], known.words, TreeSchedule(steps, _WORDS, rate, 2 * rate, 0), seed, checkpoint)
     return Parser(replace(network.export(), seen=np.union1d(base.seen, overlap.fingerprints(gold))))
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from presto.syntax.network import DISTANCES, IMPOSSIBLE, Network, distance_cells, distance_class, key_numbers
-from presto.syntax.words import SLOTS, Word
+from presto.syntax.network import DISTANCES, IMPOSSIBLE, ParserNetwork, distance_cells, distance_class, key_numbers
+from presto.syntax.words import SLOTS, AnalysedWord
 from presto.training.networks.layers import VECTOR_STEP
-from presto.training.parsing.examples import Batch
+from presto.training.parsing.examples import TreeBatch
 
 _OF_THE_WORD = 3  # the first slots, which tell the word itself
 
@@ -26,7 +26,7 @@ class Shape(NamedTuple):
     conventions: int = 1
 
     @classmethod
-    def of(cls, network: Network) -> Shape:
+    def of(cls, network: ParserNetwork) -> Shape:
         sizes = (network.weights[name].shape[1] for name in ("embeddings", "biaffine.weight", "relations.weight"))
         return cls(next(sizes), network.depth, *sizes)
 
@@ -70,11 +70,11 @@ class Biaffine(nn.Module):
             self.conventions = nn.Embedding.from_pretrained(torch.zeros(shape.conventions, shape.width), freeze=False)
         self._slots = torch.zeros(0, SLOTS)
 
-    def bind(self, words: Sequence[Word]) -> None:
+    def bind(self, words: Sequence[AnalysedWord]) -> None:
         """To the words that batches number."""
         self._slots = torch.from_numpy(key_numbers(self.keys, words)).long()
 
-    def _inputs(self, batch: Batch, rate: float) -> Tensor:
+    def _inputs(self, batch: TreeBatch, rate: float) -> Tensor:
         slots = self._slots[torch.from_numpy(batch.words).long()]
         if rate:
             hidden = torch.rand(slots.shape) < rate / 2
@@ -91,7 +91,7 @@ class Biaffine(nn.Module):
             stream = stream + self.conventions(torch.from_numpy(batch.conventions))[:, None]
         return stream
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, batch: TreeBatch) -> tuple[Tensor, Tensor, Tensor]:
         """The score of each head of each word, and the two states that `label` takes."""
         rate, shape = self.shape.dropout * self.training, self.shape
         stream, lengths = self._inputs(batch, rate), torch.from_numpy(batch.lengths)[:, None]
@@ -122,17 +122,17 @@ class Biaffine(nn.Module):
         hidden = states[0] + states[1].take_along_dim(heads[..., None], 1) + self.offsets(offsets)
         return self.relations(hidden.relu())
 
-    def export(self) -> Network:
+    def export(self) -> ParserNetwork:
         weights = {name: each.half().numpy() for name, each in self.state_dict().items()}
         embeddings = weights.pop("embeddings.weight").astype(np.float32)
         scales = abs(embeddings).max(1) / 127 + 1e-12
-        return Network(
+        return ParserNetwork(
             self.keys,
             self.names,
             weights | {"embeddings": (embeddings / scales[:, None]).round().astype(np.int8), "scales": scales},
         )
 
-    def adopt(self, other: Network) -> None:
+    def adopt(self, other: ParserNetwork) -> None:
         """Takes over all that it has in common with a network of its shape."""
         weights = {name: torch.tensor(each).float() for name, each in other.weights.items()}
         weights["embeddings.weight"] = weights["embeddings"] * weights["scales"][:, None]

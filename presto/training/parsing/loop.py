@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from presto.syntax.words import Word
+from presto.syntax.words import AnalysedWord
 from presto.training.networks.optimising import Orthogonal, optimise
-from presto.training.parsing.examples import Batch, Mistakes, Trees, batches
+from presto.training.parsing.examples import Mistakes, TreeBatch, Trees, batches
 from presto.training.parsing.layers import Biaffine
 
 
-class Schedule(NamedTuple):
+class TreeSchedule(NamedTuple):
     steps: int
     words: int = 1500  # in a batch
     rate: float = 1e-2
@@ -22,7 +22,7 @@ class Schedule(NamedTuple):
     decay: float = 0.05
 
 
-def _loss(network: Biaffine, batch: Batch) -> Tensor:
+def _loss(network: Biaffine, batch: TreeBatch) -> Tensor:
     scores, *states = network(batch)
     heads = torch.from_numpy(batch.heads).long()
     arcs = scores.log_softmax(2).gather(2, heads) * torch.from_numpy(batch.beliefs)
@@ -33,8 +33,8 @@ def _loss(network: Biaffine, batch: Batch) -> Tensor:
 def train(
     network: Biaffine,
     corpora: Sequence[Trees],
-    words: Sequence[Word],
-    schedule: Schedule,
+    words: Sequence[AnalysedWord],
+    schedule: TreeSchedule,
     seed: int,
     checkpoint: Path | None = None,
 ) -> None:

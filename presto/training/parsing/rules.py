@@ -10,7 +10,7 @@ from presto.columns import Array, Column
 from presto.document import Document
 from presto.fields import NO_LINK
 from presto.syntax import attachments
-from presto.syntax.attachments import OTHER, SITES, Phrases
+from presto.syntax.attachments import OTHER, SITES, MovablePhrases
 from presto.syntax.words import KnownWords
 from presto.tagging import corrections
 from presto.tagging.corrections import TagRule
@@ -27,7 +27,7 @@ _TEMPLATES: list[brill.Template] = [
 _NOUN, _VERB = SITES.index("noun"), SITES.index("verb")
 
 
-def _learn(found: Phrases, start: Column, right: Column, min_gain: int) -> list[TagRule]:
+def _learn(found: MovablePhrases, start: Column, right: Column, min_gain: int) -> list[TagRule]:
     whole = np.array([0, len(start)])
     return brill.learn(
         found.lemmas, whole, start, right, templates=_TEMPLATES, others=found.features, min_gain=min_gain
@@ -46,14 +46,14 @@ def learn(gold: Document, parsed: Document) -> list[TagRule]:
     return [rule for rule in rules if rule.new != OTHER]
 
 
-class Choices(NamedTuple):
+class Attachments(NamedTuple):
     """Brill and Resnik's task: a prepositional phrase after a verb and a noun, which depends on one of the two."""
 
-    phrases: Phrases
+    phrases: MovablePhrases
     right: Column
 
     @classmethod
-    def of(cls, gold: Document, tagged: Document) -> Choices:
+    def of(cls, gold: Document, tagged: Document) -> Attachments:
         known, heads = KnownWords(), trees.rooted(gold.array("head"))
         words = known.of(tagged)[0]
         found = attachments.phrases(known.words, words, heads)
@@ -65,7 +65,9 @@ class Choices(NamedTuple):
             & (gold.array("head") != NO_LINK)[found.words]
         )
         features = {name: each.take(kept) for name, each in found.features.items()}
-        chosen = Phrases(found.words[kept], found.firsts[kept], found.sites[kept], found.lemmas.take(kept), features)
+        chosen = MovablePhrases(
+            found.words[kept], found.firsts[kept], found.sites[kept], found.lemmas.take(kept), features
+        )
         return cls(chosen, chosen.named(heads))
 
     def always_the_noun(self) -> Column:

@@ -12,5 +12,5 @@ cwb-encode -c utf8 -x -s -B -d "$PWD/cwb/data/$name" -R "$PWD/cwb/registry/$name
   -f ./conte.vrt \
   -f ./farce.vrt \
   -f './sous dossier/lettre.vrt' \
-  -P lemma -P pos -P morph -P norm -S s:0+type -S text:0+id+title+author+genre+year+century+lieu+period -0 g
+  -P lemma -P pos -P morph -P norm -P id -P head -P relation -S s:0+type -S text:0+id+title+author+genre+year+century+lieu+period -0 g
 cwb-makeall -r "$PWD/cwb/registry" -V "$(printf %s "$name" | tr a-z A-Z)"
