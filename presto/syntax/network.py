@@ -67,7 +67,7 @@ class States(NamedTuple):
 
 
 class _Layer(NamedTuple):
-    """Both directions. The weights are scaled so that one `exp` gives all three gates: forgetting, the new value, output."""
+    """Both directions. Weights are scaled so that one `exp` gives three gates: forgetting, the new value, output."""
 
     inputs: Array  # the last row is the bias
     recurrent: Array
