@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from presto.relations import stem
 from presto.syntax.network import DISTANCES, IMPOSSIBLE, ParserNetwork, distance_cells, distance_class, key_numbers
 from presto.syntax.words import SLOTS, AnalysedWord
 from presto.training.networks.layers import VECTOR_STEP
@@ -133,10 +134,13 @@ class Biaffine(nn.Module):
         )
 
     def adopt(self, other: ParserNetwork) -> None:
-        """Takes over all that it has in common with a network of its shape."""
+        """Takes over all that it has in common with a network of its shape. A new subtype starts as its type."""
         weights = {name: torch.tensor(each).float() for name, each in other.weights.items()}
         weights["embeddings.weight"] = weights["embeddings"] * weights["scales"][:, None]
         relations = [{name: at for at, name in enumerate(names)} for names in (self.names, other.relations)]
+        relations[1] = {
+            name: relations[1][stem(name)] for name in self.names if stem(name) in relations[1]
+        } | relations[1]
         for name, own in self.state_dict().items():
             ours, theirs = (self.keys, other.keys) if name.startswith("embeddings") else relations
             if name.startswith(("embeddings", "relations")):
