@@ -90,11 +90,13 @@ _REGISTRY = [
     Field(
         "norm", Kind.ANALYSIS, exported=True, indexed=True, correctable=True, names={"tei": "norm", "conllu": "Norm"}
     ),
-    Field("origin", Kind.ANALYSIS),
+    Field("origin", Kind.ANALYSIS, indexed=True),
     Field("confidence", Kind.NUMBER),  # the probability that the tag is right
     Field("reading", Kind.LABEL),  # how the source's markup says that the token is to be read, if not as it stands
     Field("page", Kind.LABEL, indexed=True),
     Field("line", Kind.LABEL, indexed=True),
+    Field("speaker", Kind.LABEL, indexed=True),
+    Field("structure", Kind.LABEL),  # see `layout`
     Field("sent_id", Kind.LABEL),
     Field("word", Kind.LABEL, of_words=True),  # the input's own form for a word of a contraction
     Field("head", Kind.LINK, of_words=True, of_the_tree=True, exported=True, correctable=True),

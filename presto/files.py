@@ -131,6 +131,14 @@ def scratch_folder(parent: Path, purpose: Path) -> Iterator[Path]:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
+def link_or_copy(source: Path, target: Path) -> None:
+    """Some disks have no links."""
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        shutil.copyfile(source, target)
+
+
 def swap(new: Path, folder: Path) -> None:
     """Puts one folder in the place of another beside it, which is deleted."""
     former = partial_name(folder.parent)

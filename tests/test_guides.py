@@ -45,3 +45,10 @@ def test_follow_a_word(tmp_path):
     assert "lemma\tpart\tfrequency\tscore" in output
     assert "estoit" in output
     assert (tmp_path / "dans.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_follow_a_construction(tmp_path):
+    output = follow("follow-a-construction.md", tmp_path)
+    assert re.search(r"^ne… pas +1[6-9]\d\d-\d+ +[1-9]", output, re.M)
+    assert re.search(r"^no subject +15\d\d-", output, re.M)
+    assert all((tmp_path / name).read_bytes().startswith(b"\x89PNG") for name in ("pas.png", "subjects.png"))

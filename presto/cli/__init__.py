@@ -17,6 +17,7 @@ MODULES = [
     "index",
     "gold",
     "search",
+    "counts",
     "serve",
 ]
 

@@ -14,32 +14,40 @@ _STEP, _MARGIN = 24, 14  # pixels between levels of arcs, and around words
 _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "&": r"{\char38}"}
 
 
-class _Tree(NamedTuple):
+class Drawn(NamedTuple):
     forms: list[str]
     tags: list[str]
     relations: list[str]
     heads: dict[int, int]  # a root is its own
     levels: dict[int, int]  # an arc passes over those that it spans
 
+    @classmethod
+    def of(cls, forms: list[str], tags: list[str], relations: list[str], heads: dict[int, int]) -> Drawn:
+        heights, levels = np.zeros(len(forms), int), {}
+        for token, head in sorted(heads.items(), key=lambda arc: abs(arc[0] - arc[1]) or len(forms)):
+            span = slice(min(token, head), max(token, head)) if token != head else slice(max(token - 1, 0), token + 1)
+            levels[token] = int(heights[span].max()) + 1
+            heights[span] = levels[token]
+        return cls(forms, tags, relations, heads, levels)
 
-def _tree(doc: Document, sentence: int) -> _Tree:
+
+def _tree(doc: Document, sentence: int) -> Drawn:
     if "head" not in doc.fields:
         raise PrestoError("the document has no trees: load the pipeline with parse=True")
     part = doc.take(slice(*doc.sentences[sentence : sentence + 2].tolist()))
     links = enumerate(part.linked_tokens("head").tolist())
     heads = {token: token if head < 0 else head for token, head in links if head != NO_LINK}
-    heights, levels = np.zeros(len(part), int), {}
-    for token, head in sorted(heads.items(), key=lambda arc: abs(arc[0] - arc[1]) or len(part)):
-        span = slice(min(token, head), max(token, head)) if token != head else slice(max(token - 1, 0), token + 1)
-        levels[token] = int(heights[span].max()) + 1
-        heights[span] = levels[token]
     forms, tags, relations = (part.column(name).tolist() for name in ("form", "pos", "relation"))
-    return _Tree(forms, tags, relations, heads, levels)
+    return Drawn.of(forms, tags, relations, heads)
 
 
 def svg(doc: Document, sentence: int) -> str:
+    return picture(_tree(doc, sentence))
+
+
+def picture(tree: Drawn, marked: range = range(0)) -> str:
     """Each word and each arc is a group with the number of its token in the sentence, as `data-token`."""
-    forms, tags, relations, heads, levels = _tree(doc, sentence)
+    forms, tags, relations, heads, levels = tree
     widths = np.array([max(9.5 * len(form), 7.5 * len(tag)) + _MARGIN for form, tag in zip(forms, tags, strict=True)])
     middles = widths.cumsum() - widths / 2 + _MARGIN
     for token, head in sorted(heads.items(), key=max):
@@ -60,7 +68,8 @@ def svg(doc: Document, sentence: int) -> str:
         )
     for token, (form, tag, width, middle) in enumerate(zip(forms, tags, widths, middles, strict=True)):
         parts.append(
-            f'<g class="word" data-token="{token}" transform="translate({middle:.0f} {base})">'
+            f'<g class="word{" marked" * (token in marked)}" data-token="{token}"'
+            f' transform="translate({middle:.0f} {base})">'
             f'<rect x="{2 - width / 2:.0f}" y="2" width="{width - 4:.0f}" height="40" rx="5" fill="none"/>'
             f'<text y="21" font-size="18" font-family="serif">{xml_text(form)}</text>'
             f'<text y="36" font-size="11">{xml_text(tag)}</text></g>'

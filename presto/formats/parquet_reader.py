@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from presto.analyses import Analyses
-from presto.columns import Array, Column
+from presto.columns import Array, Column, spread
 from presto.document import FLAG_NAMES, GLUED, Document, Metadata, Text
 from presto.errors import InputError
 from presto.fields import FIELDS, Analysis, Kind, names_of
@@ -71,7 +71,13 @@ class Rows(NamedTuple):
         return name in self.table.column_names and self.table[name].null_count < len(self.table)
 
     def numbers(self, name: str) -> Array:
-        return np.array(to_numbers(self.table[name].combine_chunks()))
+        """Documents without the column have zeros."""
+        array = self.table[name].combine_chunks()
+        if not array.null_count:
+            return np.array(to_numbers(array))
+        found = np.zeros(len(array), (present := to_numbers(array.drop_null())).dtype)
+        found[to_numbers(array.is_valid()) > 0] = present
+        return found
 
     def labels(self, name: str) -> Column:
         """Documents without the column have nulls, which become the empty label."""
@@ -87,6 +93,14 @@ class Rows(NamedTuple):
     def sentences(self) -> Array:
         """The rows where the number changes. One that opens a document may be missing."""
         return np.append(np.flatnonzero(np.diff(self.numbers("sentence"), prepend=0)), len(self.table))
+
+    def filling(self, doc: Document, names: Sequence[str]) -> Document:
+        """With these fields of the tokens' own."""
+        for name in (name for name in names if not FIELDS[name].of_words):
+            doc.fill(name, self.numbers(name)) if FIELDS[name].kind is Kind.NUMBER else doc.fill_from(
+                name, self.labels(name)
+            )
+        return _with_words(doc, {name: self.labels(name) for name in names if FIELDS[name].of_words})
 
     def combinations(self, names: Sequence[str]) -> tuple[list[pa.Array], Array]:
         """The distinct rows of these columns, as a column of strings for each name, and the number of each token's."""
@@ -157,11 +171,7 @@ def _document(rows: Rows) -> Document:
         analyses = Analyses()
         analysis = _analysis(rows, Analysis._fields, analyses)
         doc.set_analyses(analyses, analysis, _analysis(rows, UNIVERSAL, analyses) if rows.has("ud_pos") else None)
-    for name in filter(rows.has, names_of(lambda field: field.kind is Kind.NUMBER)):
-        doc.fill(name, rows.numbers(name))
-    for name in (name for name in described.columns if not FIELDS[name].of_words):
-        doc.fill_from(name, rows.labels(name))
-    return _with_words(doc, {name: rows.labels(name) for name in described.columns if FIELDS[name].of_words})
+    return rows.filling(doc, [*filter(rows.has, names_of(lambda field: field.kind is Kind.NUMBER)), *described.columns])
 
 
 def _analysis(rows: Rows, names: Sequence[str], analyses: Analyses) -> Array:
@@ -178,7 +188,9 @@ def _with_words(doc: Document, columns: dict[str, Column]) -> Document:
     sizes = np.array([cell.count("+") + 1 for cell in counted.values], int)[counted.codes]
     doc = replace(doc, words=np.append(0, sizes.cumsum()))
     for name, column in columns.items():
-        cells = zip(column.tolist(), sizes.tolist(), strict=True)
-        of_words = Column.of(value for cell, size in cells for value in cell.split("+", size - 1))
+        parts = [value.split("+") for value in column.values]
+        counts, values = np.array(list(map(len, parts)), int), Column.of(part for each in parts for part in each)
+        words = spread((counts.cumsum() - counts)[column.codes], sizes)
+        of_words = values.take(np.minimum(words, counts.cumsum()[column.codes].repeat(sizes) - 1))
         doc.fill(name, heads.parsed(doc, of_words) if FIELDS[name].kind is Kind.LINK else of_words)
     return doc

@@ -1,5 +1,6 @@
 """What the report needs to know of a text, noted while it is at hand so that no rerun has to read it."""
 
+import unicodedata
 from collections.abc import Iterable
 from itertools import repeat
 from operator import attrgetter
@@ -23,6 +24,21 @@ _NO_WORD, _NOT_LOWER = -2, -1
 
 def _are_guesses(analyses: ByField) -> list[bool]:
     return [origin == "guess" for origin in analyses["origin"]]
+
+
+def _letters(word: str) -> str:
+    return (
+        unicodedata.normalize("NFKD", word.lower().replace("œ", "oe"))
+        .encode("ascii", "ignore")
+        .decode()
+        .replace("'", "")
+    )
+
+
+def _are_respelt(analyses: ByField) -> list[bool]:
+    """Accents and the long s do not count, as they are the printer's or the transcriber's."""
+    pairs = zip(analyses["form"], analyses["norm"], strict=True)
+    return [form != norm != "" and _letters(form) != _letters(norm) for form, norm in pairs]
 
 
 class FormCounter:
@@ -49,6 +65,7 @@ class FormCounter:
         level[flags & (NOTE | FOREIGN) > 0] = _NO_WORD
         guessed = document.analyses.rendered(_are_guesses).take(document.tagged()).astype(bool)
         guessed &= level != _NO_WORD
+        respelt = document.analyses.rendered(_are_respelt).take(document.tagged()).astype(bool) & (level >= 0)
         texts = []
         for text, (start, end) in zip(document.texts, document.text_bounds(), strict=True):
             counts = np.bincount(level[start:end] - _NO_WORD, minlength=coverage.MISSING + 3).tolist()
@@ -58,6 +75,7 @@ class FormCounter:
                 {"title": about.title, "year": about.year, "date_source": about.date_source}
                 | {"other_years": about.other_years, "tokens": int(end - start - notes), "notes": notes}
                 | {"words": sum(counts[1:]), "unknown": int(guessed[start:end].sum()), "levels": counts[2:]}
+                | {"respelt": int(respelt[start:end].sum())}
             )
         missing = _missing(document, np.flatnonzero(level == coverage.MISSING))
         return {"path": document.path, "texts": texts, "missing": missing}

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from presto import notices
-from presto.files import atomic
+from presto.files import atomic, link_or_copy
 from presto.formats import exports
 from presto.gold import workbook
-from presto.outputs import checksum
+from presto.outputs import checksum, whole_folder
 from presto.project import keeping, layout, shards, state
 from presto.project.figures import PATCH_FIELDS
 from presto.project.settings import Settings
@@ -18,10 +18,12 @@ from presto.project.settings import Settings
 MISSING_COLUMNS = ["action", "form", *PATCH_FIELDS, "count", "context"]
 WORKBOOK_ROWS = 2000  # the commonest, which are those worth a person's time
 _SIDE_FILES = layout.STATE / "side-files.json"
+_KEPT_INDEX = layout.STATE / "index"  # Snakemake deletes an output before its job, so this is the one to update
 
 
 def write_index(jobs: int) -> None:
     """Without a token to index, the folder is left empty."""
+    from presto.search.index import own_files
     from presto.search.inputs import index_files
 
     def stop(error: Exception) -> None:
@@ -29,7 +31,10 @@ def write_index(jobs: int) -> None:
 
     texts = (text for noted in shards.all_figures().values() for text in noted["texts"])
     if any(text["tokens"] + text["notes"] for text in texts):
-        index_files([layout.TOKENS], layout.INDEX, stop, jobs=jobs)
+        index_files([layout.TOKENS], _KEPT_INDEX, stop, jobs=jobs)
+        with whole_folder(layout.INDEX, own_files, False) as folder:
+            for file in _KEPT_INDEX.iterdir():
+                link_or_copy(file, folder / file.name)
     layout.INDEX.mkdir(parents=True, exist_ok=True)
 
 

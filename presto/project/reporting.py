@@ -47,6 +47,7 @@ def corpus_part(settings: Settings, output: Path) -> None:
     heading = "Century" if settings.periods == "centuries" else "Period"
     sections = [
         corpus.overview_section(periods, heading),
+        *corpus.texts_section(texts),
         *corpus.dates_section(texts),
         *corpus.coverage_section(periods, heading, LEVELS, missing, (UNDATED, OUTSIDE)),
         *corpus.patches_section(_patched(settings, figures)),
@@ -81,7 +82,11 @@ def accuracy_part(settings: Settings, output: Path) -> None:
     layout.EVALUATION.mkdir(parents=True, exist_ok=True)
     if (scored := score(training.gold_files(settings), wanted, problems.append)).tags:
         found = evaluation.write(scored.tags, layout.EVALUATION, of_trees=scored.tables)
-        sections = [evaluation.scores_section(found["scores"], scored.warnings()), *trees.sections(found)]
+        more = evaluation.tagsets(scored.tags), f"../{layout.EVALUATION.name}/index.html"
+        sections = [
+            evaluation.scores_section(found["scores"], scored.warnings(), "Accuracy", *more),
+            *trees.sections(found),
+        ]
         if len(found["calibration"]):
             sections.append(evaluation.calibration_section(found["calibration"]))
     stored.save(output, sections, map(str, problems))

@@ -1,30 +1,22 @@
-"""The report's sections on change over time, and the plot that the command and the search page share."""
+"""The report's sections on change over time."""
 
-import threading
-import warnings
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
-import regex
 
 from presto.errors import PrestoError
-from presto.report import page
+from presto.report import plots
 from presto.report.page import COLOURS, Section, chart, section
 from presto.search import change
 from presto.search.counting import Unit
 from presto.search.index import Index
-from presto.search.results import Result, by_part
+from presto.search.results import by_part
+from presto.search.spellings import spellings as spellings_of
 from presto.search.subcorpus import Partition, partition, select
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-SCORE, RATE = "Specificity", "Per million tokens"
-_DRAWING = threading.Lock()  # matplotlib's settings are global, and the server has several threads
+FEWEST = 10  # tokens, below which a share is not drawn
 
 
 def sections(
@@ -84,89 +76,28 @@ def _lemmas(index: Index, divided: Partition, lemmas: Sequence[str]) -> dict[str
     table, sizes = change.specificity(divided, Unit(index), words=present), change.sizes(divided)
     charts = [
         ("", chart(f"{name} of {', '.join(present)}", partial(draw, table=table, sizes=sizes, name=name)))
-        for name, draw in [(SCORE, _draw_scores), (RATE, _draw_rates)]
+        for name, draw in [("Specificity", plots.draw_scores), ("Per million tokens", plots.draw_rates)]
     ]
     return {"charts": charts, "absent": absent, "counts": by_part(table), "parts": list(sizes.rows())}
 
 
 def _spellings(index: Index, divided: Partition, lemmas: Sequence[str]) -> dict[str, object]:
     present, absent = _present(index, lemmas)
-    charts = []
+    charts, unit, few = [], Unit(index), False
     for lemma in present:
-        table = change.spellings(index, divided, lemma)
-        if len(table):
-            norm = _most_varied(table)
-            title = lemma if norm == lemma else f"{lemma}: {norm}"
-            charts.append((title, chart(f"Spellings of {title}", partial(_draw_shares, table=table, norm=norm))))
-        else:
+        if not (norms := spellings_of(divided, unit, lemma).by_norm()):
             absent.append(lemma)
-    return {"charts": charts, "absent": absent}
-
-
-def _most_varied(table: Result) -> str:
-    """The inflection most often written otherwise than today. Mixing several would hide their spellings."""
-    respelt: Counter[str] = Counter()
-    for row in table.rows():
-        respelt[row["norm"]] += row["frequency"] * (row["form"] != row["norm"])
-    return respelt.most_common(1)[0][0]
-
-
-def _draw_shares(axes: Axes, table: Result, norm: str) -> None:
-    rows = [row for row in table.rows() if row["norm"] == norm]
-    parts = list(dict.fromkeys(row["part"] for row in rows))
-    counts = {row["form"]: np.zeros(len(parts)) for row in rows}
-    for row in rows:
-        counts[row["form"]][parts.index(row["part"])] = row["frequency"]
-    commonest = sorted(counts, key=lambda form: -counts[form].sum())[: len(COLOURS)]
-    _draw(axes, parts, {form: 100 * counts[form] / sum(counts.values()) for form in commonest}, f"% of {norm}")
-
-
-def _series(table: Result, column: str) -> dict[str, np.ndarray]:
-    words = next(iter(table.columns.values()))
-    return {word: table.columns[column][words == word] for word in dict.fromkeys(words)}
-
-
-def _draw_scores(axes: Axes, table: Result, sizes: Result, name: str) -> None:
-    axes.axhline(0, color="#b5afa2", linewidth=1)
-    _draw(axes, list(sizes.columns["part"]), _series(table, "score"), name)
-
-
-def _draw_rates(axes: Axes, table: Result, sizes: Result, name: str) -> None:
-    millions = np.maximum(sizes.columns["tokens"], 1) / 1e6
-    rates = {word: counts / millions for word, counts in _series(table, "frequency").items()}
-    _draw(axes, list(sizes.columns["part"]), rates, name)
-    axes.set_ylim(bottom=0)
-
-
-def _draw(axes: Axes, parts: list[str], series: dict[str, np.ndarray], name: str) -> None:
-    # Periods stand at their dates, so that one without texts leaves a gap. No line joins authors.
-    dated = all(regex.fullmatch(r"[0-9]{1,4}(-[0-9]{1,4})?", part) for part in parts)
-    places = [float(np.mean(list(map(int, part.split("-"))))) if dated else n for n, part in enumerate(parts)]
-    lines = [
-        axes.plot(places, values, "o-" if dated else "o", markersize=4, color=COLOURS[n % len(COLOURS)])[0]
-        for n, values in enumerate(series.values())
-    ]
-    step = len(parts) // 20 + 1
-    axes.set_xticks(places[::step], [part[:24] for part in parts[::step]])
-    if len("".join(parts)) > 50:
-        for tick in axes.get_xticklabels():
-            tick.set(rotation=35, ha="right", rotation_mode="anchor")
-    axes.set_ylabel(name)
-    if lines:
-        axes.legend(lines, list(series), loc="upper left", bbox_to_anchor=(1, 1))
-
-
-def plot_lemmas(
-    table: Result, sizes: Result, stream: BinaryIO, format: str, names: tuple[str, str] = (SCORE, RATE)
-) -> None:
-    """Draws some lemmas' scores above their rates, from `change.specificity` and `change.sizes`."""
-    import matplotlib
-    from matplotlib.figure import Figure
-
-    with _DRAWING, matplotlib.rc_context(page.STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(8.5, 5.2), layout="constrained")
-        above, below = figure.subplots(2, sharex=True)
-        _draw_scores(above, table, sizes, names[0])
-        _draw_rates(below, table, sizes, names[1])
-        figure.savefig(stream, format=format, dpi=130)
+            continue
+        # The inflection most often written otherwise than today. Mixing several would hide their spellings.
+        norm, forms = next(iter(norms.items()))
+        title, parts = lemma if norm == lemma else f"{lemma}: {norm}", list(divided.parts)
+        counts = {
+            form: np.array([own[part]["frequency"] if part in own else 0 for part in parts])
+            for form, own in forms.items()
+        }
+        totals = np.sum(list(counts.values()), axis=0)
+        few |= bool((totals < FEWEST).any())
+        shares = {form: np.where(totals < FEWEST, np.nan, 100 * own / totals.clip(1)) for form, own in counts.items()}
+        draw = partial(plots.draw, parts=parts, series=dict(list(shares.items())[: len(COLOURS)]), name=f"% of {norm}")
+        charts += [(title, chart(f"Spellings of {title}", draw))] * bool((totals >= FEWEST).any())
+    return {"charts": charts, "absent": absent, "fewest": FEWEST * few}

@@ -8,7 +8,9 @@ import numpy as np
 
 from presto.report.page import COLOURS, Section, chart, render, section
 
-_MOST_PATCHES = 200
+_MOST_PATCHES, _MOST_LISTED = 200, 5000
+# From these years on, a text with more of its words in an old spelling is likely a reprint of an older one.
+_MOST_RESPELT, _FEWEST_WORDS = ((1840, 0.03), (1740, 0.1)), 100
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,6 +58,24 @@ def overview_section(periods: Mapping[str, Sequence[Text]], heading: str) -> Sec
         for count, label in labels.items()
     ]
     return section("Corpus", "corpus.html", part="overview", rows=rows, total=total, charts=charts, heading=heading)
+
+
+def _respelt(text: Text) -> float:
+    """The share of its lower-case words that are spelt otherwise today."""
+    return text.get("respelt", 0) / max(sum(text["levels"]), 1)
+
+
+def _looks_older(text: Text) -> bool:
+    most = next((share for year, share in _MOST_RESPELT if (text["year"] or 0) >= year), 1)
+    return sum(text["levels"]) >= _FEWEST_WORDS and _respelt(text) > most
+
+
+def texts_section(texts: Sequence[Text]) -> list[Section]:
+    rows = [{**text, "share": 100 * _respelt(text)} for text in texts]
+    rows.sort(key=lambda text: (text["year"] is None, text["year"] or 0, text["path"]))
+    empty, older = [text for text in rows if not text["words"]], list(filter(_looks_older, rows))
+    values = {"texts": rows, "empty": empty, "older": older, "shown": _MOST_LISTED}
+    return [section("Texts", "corpus.html", part="texts", **values)] if texts else []
 
 
 def dates_section(texts: Sequence[Text]) -> list[Section]:

@@ -76,7 +76,7 @@ def write(
 ) -> Tables:
     """Writes `index.html` and a TSV file for each table. `trials` has those of each tuned model."""
     found = tables(runs, baseline)
-    shown = sections(found, [*notes, *evaluate.warnings(runs)])
+    shown = sections(found, [*notes, *evaluate.warnings(runs)], tagsets(runs))
     found |= of_trees or {}
     shown[1:1] = trees.sections(found)
     if curve is not None:
@@ -94,7 +94,7 @@ def write(
     return found
 
 
-def sections(found: Tables, warnings: Iterable[str] = ()) -> list[page.Section]:
+def sections(found: Tables, warnings: Iterable[str] = (), tagsets: Iterable[str] = ()) -> list[page.Section]:
     """Those for which there is something to show."""
     makers = {
         "paired": paired_section,
@@ -104,7 +104,7 @@ def sections(found: Tables, warnings: Iterable[str] = ()) -> list[page.Section]:
         "calibration": calibration_section,
     }
     others = [make(found[name]) for name, make in makers.items() if len(found[name])]
-    return [scores_section(found["scores"], warnings), *others]
+    return [scores_section(found["scores"], warnings, tagsets=tagsets), *others]
 
 
 def _section(title: str, part: str, **values: Any) -> page.Section:
@@ -132,11 +132,30 @@ def scores_chart(scores: pd.DataFrame, measure: str, size: tuple[float, float] =
     return page.chart(f"{NAMES[measure]} accuracy by century: {', '.join(m for m, _ in models)}", draw, size)
 
 
-def scores_section(scores: pd.DataFrame, warnings: Iterable[str] = (), title: str = "Accuracy") -> page.Section:
+def tagsets(runs: evaluate.Runs) -> list[str]:
+    return sorted({name for tokens in runs.values() if "tagset" in tokens for name in tokens["tagset"].unique()})
+
+
+def scores_section(
+    scores: pd.DataFrame,
+    warnings: Iterable[str] = (),
+    title: str = "Accuracy",
+    tagsets: Iterable[str] = (),
+    link: str = "",
+) -> page.Section:
     measures = [measure for measure in NAMES if scores[measure].notna().any()]
     charts = [scores_chart(scores, measure) for measure in measures if measure in ("pos", "lemma")]
     models = [(model, rows.to_dict("records")) for model, rows in _by_model(scores)]
-    return _section(title, "scores", models=models, measures=measures, charts=charts, warnings=list(warnings))
+    return _section(
+        title,
+        "scores",
+        models=models,
+        measures=measures,
+        charts=charts,
+        warnings=list(warnings),
+        tagsets=list(tagsets),
+        link=link,
+    )
 
 
 def paired_section(paired: pd.DataFrame) -> page.Section:

@@ -1,5 +1,6 @@
-"""Keyword in context, and the passage around a line."""
+"""Keyword in context."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -10,44 +11,60 @@ from presto.columns import Array, spread
 from presto.document import CORRECTED, FOREIGN, GLUED, NOTE
 from presto.errors import PrestoError
 from presto.search import collocations
-from presto.search.counting import Unit
+from presto.search.advice import advice
 from presto.search.index import PLACES, Index, enclosing
 from presto.search.matching import Matches, find
 from presto.search.results import Result, printable
 from presto.search.subcorpus import Subcorpus, select
+from presto.translation import gettext
 
 ORDERS = ("year", "left", "right", "match")
 CONTEXT = 8
 _SORTED_TOKENS = 3
 _BLOCK = 20_000
+_NOTHING = np.empty(0, np.int32)
 _MARKS = {NOTE: "note", FOREIGN: "foreign", CORRECTED: "corrected"}
 
 
-class Near(NamedTuple):
-    """A row of a table of collocates."""
-
-    word: str
-    unit: str
-    pos: str | None
-    window: collocations.Window
+class Searched(NamedTuple):
+    scope: Subcorpus
+    matches: Matches
+    marked: Array  # in order, the positions of the collocate that was asked for, or else of the targets
+    remarks: list[str]
 
 
 def search(
     index: Index,
     query: str,
     where: str | Iterable[str],
-    near: Near | None,
+    near: collocations.Near | None,
     notes: bool | None,
     foreign: bool | None,
     timeout: float,
-) -> tuple[Subcorpus, Matches]:
+) -> Searched:
     """Unless told otherwise a search covers everything, and the lines of a collocate what was counted."""
     notes, foreign = (near is None if asked is None else asked for asked in (notes, foreign))
     scope = select(index, where, notes=notes, foreign=foreign)
     matches = find(scope, query, timeout)
-    if near:
-        matches = collocations.near(scope, matches, near.word, Unit(index, near.unit, near.pos), near.window)
-    return scope, matches
+    remarks = scope.remarks + advice(index, query, len(matches.starts) > 0)
+    if not near:
+        return Searched(scope, matches, _NOTHING if matches.targets is None else matches.focus().starts, remarks)
+    matches, marked = collocations.near(scope, matches, near)
+    counts = {"occurrences": f"{len(marked):,}", "lines": f"{len(matches.starts):,}"}
+    remarks.append(gettext("Occurrences of %(word)s: %(occurrences)s. Lines: %(lines)s.", word=near.word, **counts))
+    if len(marked) > len(matches.starts):
+        remarks.append(gettext("A line may have it more than once."))
+    return Searched(scope, matches, marked, remarks)
+
+
+def sampled(index: Index, matches: Matches, size: int | None, seed: int) -> Matches:
+    """The same seed draws the same lines, in whatever order the texts were indexed."""
+    if size is None or size >= len(matches.starts):
+        return matches
+    if min(size, seed) < 0:
+        raise PrestoError(gettext("a sample's size and its seed cannot be negative"))
+    drawn = np.random.RandomState(seed % 2**32).permutation(len(matches.starts))[:size]  # whose stream never changes
+    return ordered(index, matches, "year").take(np.sort(drawn))
 
 
 def years(index: Index) -> Array:
@@ -63,12 +80,14 @@ def _stretch(index: Index, matches: Matches) -> tuple[Array, Array]:
 def ordered(index: Index, matches: Matches, order: str) -> Matches:
     """Sorted by the three nearest tokens, whatever their case and accents; then by year and by text."""
     if order not in ORDERS:
-        raise PrestoError(f"lines are sorted by {', '.join(ORDERS)}; not by {order!r}")
+        raise PrestoError(
+            gettext("lines are sorted by %(names)s; not by %(name)r", names=", ".join(ORDERS), name=order)
+        )
     dates = np.array([year or np.inf for year in years(index)])
     text_ranks = np.lexsort([np.array(index.metadata["text"]), dates]).argsort()
     keys = [text_ranks[enclosing(index.texts, matches.starts)]]
     if order != "year":
-        first, end = matches if order == "match" else _stretch(index, matches)
+        first, end = matches[:2] if order == "match" else _stretch(index, matches)
         ranks = index.vocabularies["form"].ranks.take(index.codes["form"])
         for distance in reversed(range(_SORTED_TOKENS)):
             at = matches.ends if order == "right" else matches.starts
@@ -77,87 +96,81 @@ def ordered(index: Index, matches: Matches, order: str) -> Matches:
     return matches.take(np.lexsort(keys))
 
 
-def running_text(index: Index, starts: Array, ends: Array, attribute: str = "form") -> Array:
+class Marks(NamedTuple):
+    """Signs to put around some tokens."""
+
+    positions: Array = _NOTHING
+    before: str = "*"
+    after: str = "*"
+
+
+def running_text(
+    index: Index, starts: Array, ends: Array, attribute: str = "form", marks: Marks | None = None
+) -> Array:
     """The text of each range of tokens. Forms are spaced as in the source."""
     positions = spread(starts, ends - starts)
     words = index.strings(attribute, positions)
+    if marks and len(marks.positions):
+        is_marked = marks.positions.take(enclosing(marks.positions, positions)) == positions
+        words[is_marked] = marks.before + words[is_marked] + marks.after
     spaced = index.flags[positions] & (GLUED if attribute == "form" else 0) == 0
     pieces = np.stack([words, np.array(["", " "], object)[spaced.astype(np.int8)]], axis=1).ravel().tolist()
-    bounds = np.append(0, 2 * (ends - starts).cumsum()).tolist()
+    bounds = np.cumulative_sum(2 * (ends - starts), include_initial=True).tolist()
     return np.array(["".join(pieces[a : max(a, b - 1)]) for a, b in pairwise(bounds)], object)
 
 
-def _sources(index: Index, positions: Array) -> dict[str, Array]:
+def sources(index: Index, positions: Array) -> dict[str, Array]:
     texts = enclosing(index.texts, positions)
     return {
         **{name: np.array(index.metadata[name], object)[texts] for name in ("text", "author", "title")},
         "year": years(index)[texts],
         **{name: index.place(name, positions) for name in PLACES},
+        "token": positions - index.texts[texts] + 1,
     }
 
 
-def lines(index: Index, matches: Matches, context: int = CONTEXT) -> Result:
+def lines(index: Index, matches: Matches, context: int = CONTEXT, marks: Marks | None = None) -> Result:
     if context < 0:
-        raise PrestoError("the context cannot be negative")
-    (starts, ends), (first, end) = matches, _stretch(index, matches)
+        raise PrestoError(gettext("the context cannot be negative"))
+    (starts, ends, targets), (first, end) = matches, _stretch(index, matches)
     context = min(context, len(index))
     lengths = ends - starts
     flags = np.bitwise_or.reduceat(index.flags[spread(starts, lengths)], lengths.cumsum() - lengths)
-    marks = [" ".join(name for bit, name in _MARKS.items() if bits & bit) for bits in range(16)]
+    names = [" ".join(name for bit, name in _MARKS.items() if bits & bit) for bits in range(16)]
+    cited = sources(index, starts)
+    last = {name: cited.pop(name) for name in ("speaker", "token")}
+    if targets is not None:
+        last["target"] = np.where(targets < 0, "", index.strings("form", targets))
     return Result(
         {
-            **_sources(index, starts),
-            "left": running_text(index, starts - np.minimum(starts - first, context), starts),
-            "match": running_text(index, starts, ends),
-            "right": running_text(index, ends, ends + np.minimum(end - ends, context)),
+            **cited,
+            "left": running_text(index, starts - np.minimum(starts - first, context), starts, marks=marks),
+            "match": running_text(index, starts, ends, marks=marks),
+            "right": running_text(index, ends, ends + np.minimum(end - ends, context), marks=marks),
             "lemma": running_text(index, starts, ends, "lemma"),
             "pos": running_text(index, starts, ends, "pos"),
-            "mark": np.array(marks, object)[flags & 15],
+            "mark": np.array(names, object)[flags & 15],
             "position": starts,
+            **last,
         }
     )
 
 
-def line_blocks(index: Index, matches: Matches, context: int, remarks: list[str]) -> Iterator[Result]:
+def line_blocks(
+    index: Index, matches: Matches, context: int, remarks: list[str], marks: Marks | None = None
+) -> Iterator[Result]:
     """The lines a few thousand at a time, so that an export of millions takes little memory."""
     for at in range(0, max(len(matches.starts), 1), _BLOCK):
-        yield Result(lines(index, matches.take(slice(at, at + _BLOCK)), context).columns, remarks)
-
-
-class Passage(NamedTuple):
-    source: dict[str, object]  # text, author, title, year, page, line
-    tokens: Result  # position, form, lemma, pos, morph, norm, space_after, note
-    text: str  # a note is on a line of its own, in square brackets
-    whole: bool  # whether it is all of its text
-
-
-def passage(index: Index, position: int, sentences: int = 3) -> Passage:
-    """The sentence that holds the token at `position`, and as many `sentences` on each side."""
-    if not 0 <= position < len(index):
-        raise PrestoError(f"positions in this index run from 0 to {len(index) - 1}")
-    at = np.array([position], np.int32)
-    text, sentence = int(enclosing(index.texts, at)[0]), int(enclosing(index.sentences, at)[0])
-    reach = max(sentences, 0)
-    start = max(index.sentences[max(sentence - reach, 0)], index.texts[text])
-    end = min(index.sentences[min(sentence + reach + 1, len(index.sentences) - 1)], index.texts[text + 1])
-    positions = np.arange(start, end)
-    tokens = {name: index.strings(name, positions) for name in index.codes} | {
-        "position": positions,
-        "space_after": index.flags[start:end] & GLUED == 0,
-        "note": index.flags[start:end] & NOTE > 0,
-    }
-    cuts = np.array([start, *index.breaks[(start < index.breaks) & (index.breaks < end)], end])
-    stretches = zip(running_text(index, cuts[:-1], cuts[1:]), index.flags[cuts[:-1]] & NOTE, strict=True)
-    shown = "\n".join(f"[{words}]" if note else words for words, note in stretches)
-    whole = (start, end) == tuple(index.texts[text : text + 2])
-    return Passage(next(Result(_sources(index, at)).rows()), Result(tokens), shown, whole)
+        yield Result(lines(index, matches.take(slice(at, at + _BLOCK)), context, marks).columns, remarks)
 
 
 def citation(line: dict[str, Any], longest_title: int = 200) -> str:
     """Such as `Saulsaye, 1547, p. 12, l. 4`."""
-    places = [f"{name[0]}. {line[name]}" for name in PLACES if line[name]]
-    title = line["title"][:longest_title] + "…" * (len(line["title"]) > longest_title)
-    return ", ".join(str(piece) for piece in [title or line["text"], line["year"], *places] if piece)
+    title = line["title"][:longest_title] + "…" * (len(line["title"]) > longest_title) or line["text"]
+    year = "" if re.search(rf"\b{line['year']}\b", title) else line["year"]
+    places = [f"{name[0]}. {line[name]}" for name in ("page", "line") if line[name]]
+    cited = ", ".join(str(piece) for piece in [title, year, *places] if piece)
+    return cited + f" ({line['speaker']})" * bool(line["speaker"])
 
 
 def as_text(block: Result, context: int) -> str:

@@ -1,14 +1,15 @@
-"""Which types meet a condition. All the string work of a query happens here, once a type."""
+"""Which strings meet a test. All the string work of a query happens here, once a value."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from presto.columns import Array, Column
+from presto.fields import FIELDS
 from presto.search.index import Index
-from presto.search.syntax import All, Any, Condition, Not, Test, Word
-from presto.search.vocabulary import untypeset
+from presto.search.syntax import Test
+from presto.search.vocabulary import compile_pattern, unaccent, untypeset
 
 
 def check(deadline: float) -> None:
@@ -16,26 +17,36 @@ def check(deadline: float) -> None:
         raise TimeoutError
 
 
-def meeting(index: Index, condition: Condition, deadline: float) -> Array:
-    """For each type, whether it meets the condition."""
-    check(deadline)
-    match condition:
-        case Test(attribute, pattern, case, accents):
-            values = index.vocabularies[attribute].matching(pattern, case, accents, deadline)
-            return values.take(index.codes[attribute])
-        case Word(word):
-            return _spellings(index, word)
-        case Not(item):
-            return ~meeting(index, item, deadline)
-        case All(items) | Any(items):
-            every = isinstance(condition, All)
-            met = np.full(len(index.frequencies), every)
-            for item in items:
-                (np.logical_and if every else np.logical_or)(met, meeting(index, item, deadline), out=met)
-            return met
+def types_meeting(index: Index, test: Test, deadline: float) -> Array:
+    """For each type, whether it meets the test."""
+    vocabulary, blank = index.vocabularies[test.attribute], FIELDS[test.attribute].blank
+    if test.members or blank:  # such a field has few values
+        # An empty one is written as in every export. It is also found by an empty pattern.
+        sets = [[value or (blank if test.pattern and not test.members else "")] for value in vocabulary.tolist()]
+        return labels_meeting(test, sets, deadline).take(index.codes[test.attribute])
+    values, codes = vocabulary.matching(test.pattern, test.case, test.accents, deadline), index.codes[test.attribute]
+    return codes == int(values.argmax()) if np.count_nonzero(values) == 1 else values.take(codes)  # the first is faster
 
 
-def _spellings(index: Index, word: str) -> Array:
+def labels_meeting(test: Test, labels: Iterable[Sequence[str]], deadline: float) -> Array:
+    """For each label, which may go by several names, whether one of them meets the test."""
+    compiled = compile_pattern(test.pattern, test.case, test.accents)
+
+    def matches(value: str) -> bool:
+        return bool(
+            compiled.fullmatch(unaccent(value) if test.accents else value, timeout=max(deadline - time.monotonic(), 0))
+        )
+
+    def meets(name: str) -> bool:
+        if not test.members:
+            return matches(name)
+        return bool(name) and (any if test.members == "contains" else all)(map(matches, name.split("|")))
+
+    return np.array([any(map(meets, names)) for names in labels], bool)
+
+
+def spellings(index: Index, word: str) -> Array:
+    """The types that are the word, in any spelling."""
     as_written, norms = _written(index, "form", [word]), [word]
     if as_written.any():
         # An old spelling may have been typed: `roy` stands for its usual modern form, and so finds `roi` too.

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from presto.search import change, collocations, concordance
-from presto.search.collocations import Window
+from presto.search import change, collocations, concordance, frequency, passages, spellings, subcorpus
 from presto.search.counting import Unit
+from presto.search.frequency import Queries
 from presto.search.index import Index
 from presto.search.matching import find
+from presto.search.neighbours import Window
 from presto.search.results import Result
 from presto.search.subcorpus import partition, select
 
@@ -60,22 +61,62 @@ class Corpus:
         unit: str = "lemma",
         pos: str | None = None,
         window: tuple[int, int] = (5, 5),
+        relation: str | None = None,
+        sample: int | None = None,
+        seed: int = 1,
         notes: bool | None = None,
         foreign: bool | None = None,
     ) -> pd.DataFrame:
         """A line for each match, sorted by year, left, right or match.
 
-        `near` keeps the lines behind a row of `collocates`, given the same `unit`, `pos` and `window`. Notes
-        and foreign passages are searched by default, except with `near`.
+        `near` keeps the lines behind a row of `collocates`, given the same `unit`, `pos` and `window` or `relation`.
+        Notes and foreign passages are searched by default, except with `near`.
         """
-        collocate = concordance.Near(near, unit, pos, Window(*window)) if near else None
-        scope, matches = concordance.search(self.index, query, where, collocate, notes, foreign, self.timeout)
+        collocate = collocations.Near(near, unit, pos, Window(*window), relation) if near else None
+        found = concordance.search(self.index, query, where, collocate, notes, foreign, self.timeout)
+        matches = concordance.sampled(self.index, found.matches, sample, seed)
         matches = concordance.ordered(self.index, matches, sort).take(slice(limit))
-        return Result(concordance.lines(self.index, matches, context).columns, scope.remarks).to_frame()
+        return Result(concordance.lines(self.index, matches, context).columns, found.remarks).to_frame()
 
-    def passage(self, position: int, sentences: int = 3) -> str:
-        """The text around a line's `position`, with as many `sentences` on each side of its own."""
-        return concordance.passage(self.index, position, sentences).text
+    def passage(self, position: int, sentences: int = 3, *, text: str | None = None) -> str:
+        """The text around a line's `position`, or its `token` in a `text`, with as many `sentences` on each side."""
+        position = position if text is None else passages.position_of(self.index, text, position)
+        return passages.passage(self.index, position, sentences).text
+
+    def frequency(
+        self,
+        queries: Queries,
+        by: str | int | None = None,
+        *,
+        against: str | None = None,
+        where: Where = (),
+        notes: bool = False,
+        foreign: bool = False,
+    ) -> pd.DataFrame:
+        """Each query's rate in each part, with its interval; or its share, `against` another. A dict names them."""
+        scope = select(self.index, where, notes=notes, foreign=foreign)
+        divided = partition(scope, by)
+        return frequency.rates(scope, divided, queries, against, self.timeout).to_frame()
+
+    def frequency_list(
+        self,
+        query: str,
+        unit: str = "lemma",
+        *,
+        by: str | int | None = None,
+        top: int | None = None,
+        where: Where = (),
+        notes: bool = False,
+        foreign: bool = False,
+    ) -> pd.DataFrame:
+        """What the query matched, or its target, the commonest first."""
+        scope = select(self.index, where, notes=notes, foreign=foreign)
+        divided = partition(scope, by)
+        return frequency.listed(scope, divided, query, unit, top, self.timeout).to_frame()
+
+    def define(self, name: str, where: Where) -> None:
+        """Names a subcorpus, for `where="subcorpus=NAME"` and `by="subcorpus"`. With no filter, removes it."""
+        subcorpus.define(self.index, name, [where] if isinstance(where, str) else list(where))
 
     def collocates(
         self,
@@ -85,6 +126,7 @@ class Corpus:
         unit: str = "lemma",
         pos: str | None = None,
         window: tuple[int, int] = (5, 5),
+        relations: str | Iterable[str] = (),
         by: str | int | None = None,
         sort: str = "log_likelihood",
         min_frequency: int | None = None,
@@ -92,11 +134,19 @@ class Corpus:
         notes: bool = False,
         foreign: bool = False,
     ) -> pd.DataFrame:
-        """The words within `window` (left, right) tokens of the matches; with `by`, in each part."""
+        """The words within `window` (left, right) tokens of the matches, or in `relations` to them."""
         scope = select(self.index, where, notes=notes, foreign=foreign)
         matches, counted = find(scope, query, self.timeout), Unit(self.index, unit, pos)
         return collocations.collocates(
-            scope, matches, counted, Window(*window), by=by, order=sort, min_frequency=min_frequency, top=top
+            scope,
+            matches,
+            counted,
+            Window(*window),
+            relations=relations,
+            by=by,
+            order=sort,
+            min_frequency=min_frequency,
+            top=top,
         ).to_frame()
 
     def specificity(
@@ -118,11 +168,18 @@ class Corpus:
         return change.specificity(divided, counted, words=lemmas, min_frequency=min_frequency, top=top).to_frame()
 
     def spellings(
-        self, lemma: str, by: str | int = 50, *, where: Where = (), notes: bool = False, foreign: bool = False
+        self,
+        lemma: str,
+        by: str | int = 50,
+        *,
+        pos: str | None = None,
+        where: Where = (),
+        notes: bool = False,
+        foreign: bool = False,
     ) -> pd.DataFrame:
-        """`form norm part frequency share`: how the lemma is written in each part."""
+        """`form norm part frequency share norm_share`: how the lemma is written in each part."""
         divided = partition(select(self.index, where, notes=notes, foreign=foreign), by)
-        return change.spellings(self.index, divided, lemma).to_frame()
+        return spellings.spellings(divided, Unit(self.index, pos=pos), lemma).table.to_frame()
 
     def parts(
         self, by: str | int = "century", *, where: Where = (), notes: bool = False, foreign: bool = False

@@ -7,10 +7,13 @@ import regex
 
 from presto.columns import Array
 from presto.errors import PrestoError
-from presto.search.conditions import meeting
+from presto.search import advice
+from presto.search.conditions import types_meeting
 from presto.search.index import ATTRIBUTES, Index
 from presto.search.syntax import Test
+from presto.search.vocabulary import fold
 from presto.settings import QUERY_TIMEOUT
+from presto.translation import gettext
 
 _CLASSES = {
     "noun": {"presto": "Nc", "cattex": "NOMcom", "ud": "NOUN"},
@@ -19,7 +22,15 @@ _CLASSES = {
     "adverb": {"presto": "R.", "cattex": "ADV.*", "ud": "ADV"},
     "preposition": {"presto": r"S(\+.*)?", "cattex": "PRE.*", "ud": "ADP.*"},
 }
-CLASSES = tuple(_CLASSES)
+CLASSES = {"en": tuple(_CLASSES), "fr": ("nom", "verbe", "adjectif", "adverbe", "préposition")}
+_BY_NAME = {fold(name): tags for names in CLASSES.values() for name, tags in zip(names, _CLASSES.values(), strict=True)}
+
+
+class UnknownWord(PrestoError):
+    def __init__(self, attribute: str, word: str, others: list[str]) -> None:
+        cause = gettext("the corpus has no %(attribute)s %(word)r", attribute=attribute, word=word)
+        super().__init__(cause + gettext("; try %(values)s", values=" | ".join(others)) * bool(others))
+        self.word, self.others = word, others
 
 
 class Unit:
@@ -27,18 +38,18 @@ class Unit:
 
     def __init__(self, index: Index, attribute: str = "lemma", pos: str | None = None) -> None:
         if attribute not in ATTRIBUTES:
-            raise PrestoError(f"words are counted by {', '.join(ATTRIBUTES)}; not by {attribute!r}")
-        self.attribute = attribute
+            names = ", ".join(ATTRIBUTES)
+            raise PrestoError(gettext("words are counted by %(names)s; not by %(name)r", names=names, name=attribute))
+        self.index, self.attribute = index, attribute
         self.vocabulary = index.vocabularies[attribute]
         self.codes = index.codes[attribute]  # of each type; one past the vocabulary if it does not count
         self.remarks: list[str] = []
         self._tags = _tag_pattern(index, pos) if pos else ""
-        if self._tags:
+        if pos:
             kept = _tagged(index, self._tags)
             self.codes = np.where(kept, self.codes, len(self.vocabulary))
             if not kept.any():
-                tags = index.vocabularies["pos"].take(np.arange(len(index.vocabularies["pos"])))
-                self.remarks.append(f"No tag matches {pos!r}. The tags are {' '.join(tags)}.")
+                self.remarks.append(advice.of_tags(index, pos))
 
     def total(self, by_type: Array) -> Array:
         """A sum for each word, from a number for each type."""
@@ -47,27 +58,40 @@ class Unit:
     def code(self, word: str) -> int:
         code = self.vocabulary.code(word)
         if code is None:
-            alike = " or ".join(self.vocabulary[code] for code in self.vocabulary.alike(word))
-            raise PrestoError(f"the corpus has no {self.attribute} {word!r}" + (alike and f"; try {alike}"))
+            raise UnknownWord(self.attribute, word, advice.close_values(self.index, self.attribute, word))
         return code
 
-    def query(self, word: str) -> str:
-        """The query that finds the tokens counted for a word."""
-        tests = {self.attribute: regex.escape(word, literal_spaces=True)}
+    def doubts(self, word: str) -> list[str]:
+        """An old spelling may be the lemma of a few stray tokens, which is not what was meant."""
+        others = advice.close_values(self.index, self.attribute, word)
+        if self.attribute != "lemma" or not others or word in others:
+            return []
+        return [gettext("Most tokens spelt %(word)r have the lemma %(lemma)r.", word=word, lemma=others[0])]
+
+    def query(self, word: str, **others: list[str]) -> str:
+        """The query that finds the tokens counted for a word; of these, those that have one of some other values."""
+        values = {self.attribute: [word]} | others
+        tests = {
+            name: "|".join(regex.escape(each, literal_spaces=True) for each in own) for name, own in values.items()
+        }
         tests.setdefault("pos", self._tags)
         quoted = {name: pattern.replace('"', '""') for name, pattern in tests.items() if pattern}
         return "[" + " & ".join(f'{name}="{pattern}"' for name, pattern in quoted.items()) + "]"
 
 
 def _tag_pattern(index: Index, pos: str) -> str:
-    pattern = _CLASSES.get(pos, {}).get(index.tagset, pos)
-    if pos in _CLASSES and pattern == pos:
-        raise PrestoError(f"this corpus has a tagset of its own: give a pattern on its tags, not {pos!r}")
-    return pattern
+    # In capitals it is a tag of UD.
+    if pos.isupper() or not (tags := _BY_NAME.get(fold(pos.strip()).removesuffix("s"))):
+        return pos
+    if index.tagset not in tags:
+        cause = gettext("this corpus has a tagset of its own: give a pattern on its tags, not %(name)r", name=pos)
+        raise PrestoError(cause)
+    return tags[index.tagset]
 
 
 def _tagged(index: Index, pos: str) -> Array:
     try:
-        return meeting(index, Test("pos", pos), time.monotonic() + QUERY_TIMEOUT)
+        return types_meeting(index, Test("pos", pos), time.monotonic() + QUERY_TIMEOUT)
     except (regex.error, TimeoutError, RecursionError, UnicodeError) as error:
-        raise PrestoError(f"the tag filter {pos!r} is a wrong regular expression: {error}") from None
+        cause = gettext("the tag filter %(tags)r is a wrong regular expression: %(error)s", tags=pos, error=error)
+        raise PrestoError(cause) from None

@@ -13,6 +13,7 @@ import regex
 from presto.columns import Array
 from presto.errors import PrestoError
 from presto.formats.tables import as_text
+from presto.translation import gettext
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,6 +34,12 @@ class Result:
             {name: np.concatenate([block[name] for block in blocks] or [np.empty(0, int)]) for name in names},
             remarks,
         )
+
+    @classmethod
+    def of_rows(cls, names: Sequence[str], rows: Sequence[Sequence[object]]) -> Result:
+        columns = zip(*rows, strict=True) if rows else [()] * len(names)
+        arrays = (np.array(cells, object if cells and isinstance(cells[0], str) else None) for cells in columns)
+        return cls(dict(zip(names, arrays, strict=True)))
 
     def spell_out(self, name: str, values: Array) -> None:
         """Turns a column of codes into its strings. The codes are kept, as pandas takes them much faster."""
@@ -86,7 +93,8 @@ def write_tsv(blocks: Iterable[Result], stream: BinaryIO) -> None:
 
 def check_workbook_size(rows: int) -> None:
     if rows > WORKBOOK_ROWS:
-        raise PrestoError(f"a workbook holds {WORKBOOK_ROWS:,} rows and there are {rows:,}; export as TSV")
+        sizes = {"most": f"{WORKBOOK_ROWS:,}", "rows": f"{rows:,}"}
+        raise PrestoError(gettext("a workbook holds %(most)s rows and there are %(rows)s; export as TSV", **sizes))
 
 
 def write_workbook(blocks: Iterable[Result], stream: BinaryIO) -> None:
@@ -152,12 +160,15 @@ def by_part(result: Result) -> dict[str, list[dict[str, Any]]]:
 
 
 def side_by_side(result: Result, score: str) -> str:
-    """As text with a column for each part, and in it the words with their score."""
-    entries = zip(next(iter(result.columns.values())), cells(result.columns[score], 1), strict=True)
-    parts: dict[str, list[str]] = {}
-    for part, entry in zip(result.columns["part"], entries, strict=True):
-        parts.setdefault(printable(part), []).append(" ".join(entry))
-    depth = max(map(len, parts.values()), default=0)
-    return aligned(
-        Result({part: np.array(words + [""] * (depth - len(words)), object) for part, words in parts.items()})
-    )
+    """As text with a column for each part, and in it the words with their score. With relations, a table a part."""
+    words, tables = next(iter(result.columns.values())), dict[str, dict[str, list[str]]]()
+    parts = result.columns.get("part", constant("", len(result)))
+    places = (parts, result.columns["relation"]) if "relation" in result.columns else (constant("", len(result)), parts)
+    for table, column, *entry in zip(*places, words, cells(result.columns[score], 1), strict=True):
+        tables.setdefault(printable(table), {}).setdefault(printable(column), []).append(" ".join(entry))
+    texts = []
+    for title, columns in tables.items():
+        depth = max(map(len, columns.values()))
+        filled = {name: np.array(own + [""] * (depth - len(own)), object) for name, own in columns.items()}
+        texts.append(f"{title}\n" * bool(title) + aligned(Result(filled)))
+    return "\n".join(texts)

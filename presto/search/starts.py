@@ -47,7 +47,7 @@ def possible_starts(
         chunks = _by_positions(index, anchors[0], bounds, end)
         unchecked = [anchor for anchor in fixed if anchor is not anchors[0]]
     for starts in chunks:
-        if not scope.texts.all():
+        if not scope.is_whole:
             starts = starts.compress(scope.holds(starts))
         for anchor in unchecked:
             starts = starts.compress(anchor.types.take(index.types[anchor.nearest :].take(starts)))

@@ -1,8 +1,10 @@
 """The tree of a query: conditions on one token, and patterns over tokens."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, is_dataclass
 from functools import cached_property
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -11,6 +13,53 @@ class Test:
     pattern: str
     case: bool = False  # whether to ignore it
     accents: bool = False
+    members: Literal["contains", "matches", ""] = ""  # the value is a set: one of its members must match, or all
+
+
+@dataclass(frozen=True)
+class Number:
+    """`attribute` is `confidence`, or a column of the texts such as `text_year`."""
+
+    attribute: str
+    sign: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A token, or one of its attributes. The path may start with a label, and goes on by `head`."""
+
+    path: tuple[str, ...]
+    attribute: str = ""
+
+
+@dataclass(frozen=True)
+class Same:
+    one: Reference
+    other: Reference
+    negated: bool
+
+
+@dataclass(frozen=True)
+class Distance:
+    one: Reference
+    other: Reference
+    is_absolute: bool
+    sign: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Via:
+    """The path leads to a token, which meets the condition."""
+
+    path: tuple[str, ...]
+    item: Condition
+
+
+@dataclass(frozen=True)
+class Child:
+    item: Condition
 
 
 @dataclass(frozen=True)
@@ -35,7 +84,8 @@ class Any:
     items: tuple[Condition, ...]
 
 
-Condition = Test | Word | Not | All | Any
+Condition = Test | Number | Word | Same | Distance | Via | Child | Not | All | Any
+ANYTHING = All(())
 
 
 @dataclass(frozen=True)
@@ -43,6 +93,7 @@ class Token:
     """Like every pattern, it knows the length in tokens of its `shortest` and its `longest` match."""
 
     condition: Condition
+    labels: tuple[str, ...] = ()  # `@` is the label `target`
     shortest = 1
     longest = 1.0
 
@@ -91,3 +142,41 @@ class Repeat:
 
 
 Pattern = Token | Series | Choice | Repeat
+
+
+@dataclass(frozen=True)
+class Sequence:
+    """The structures are `s`, `text`, and those of `layout.ELEMENTS`."""
+
+    pattern: Pattern
+    longest: bool = False
+    opens: str = ""  # the structure that a match starts
+    closes: str = ""
+    within: tuple[str, ...] = ()
+    most: float = math.inf  # tokens
+    constraint: Condition | None = None
+
+
+@dataclass(frozen=True)
+class Regions:
+    structure: str
+
+
+@dataclass(frozen=True)
+class Nested:
+    """The matches of `query` that contain one of `other`, or else that lie within one."""
+
+    query: Query
+    other: Query
+    contains: bool
+    negated: bool
+
+
+Query = Sequence | Regions | Nested
+
+
+def parts_of(node: object) -> Iterator[object]:
+    """The node and all those below it."""
+    yield node
+    for part in node if isinstance(node, tuple) else vars(node).values() if is_dataclass(node) else ():
+        yield from parts_of(part)

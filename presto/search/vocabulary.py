@@ -45,23 +45,44 @@ def compile_pattern(pattern: str, case: bool, accents: bool) -> regex.Pattern[st
     return regex.compile(unaccent(pattern) if accents else pattern, regex.IGNORECASE if case else 0)
 
 
-def write_vocabulary(path: Path, strings: Sequence[str]) -> Array:
-    """Stores the distinct strings, and returns the code that each of `strings` has there."""
+def write_vocabulary(
+    path: Path, strings: Sequence[str], former: tuple[Vocabulary, Array] | None
+) -> tuple[Array, Array]:
+    """Stores the distinct `strings`, with those that some codes of a former vocabulary name.
+
+    Gives the new code for each of these codes, and for each of the strings.
+    """
     column = Column.of(unicodedata.normalize("NFC", string) for string in strings)
-    keys = list(map(fold, column.values))
-    order = sorted(range(len(keys)), key=keys.__getitem__)
-    values = [column.values[code] for code in order]
-    ranks = from_integers(Column.of(keys[code] for code in order).codes)
-    arrays = [from_strings(values), from_strings(list(map(unaccent, values))), ranks]
-    batch = pa.RecordBatch.from_arrays(arrays, ["value", "unaccented", "rank"])
-    with path.open("wb") as stream, pa.ipc.new_file(stream, batch.schema) as writer:
-        writer.write_batch(batch)
-    return np.argsort(order).astype(np.int32)[column.codes]
+    cells = {
+        "value": column.values,
+        "unaccented": list(map(unaccent, column.values)),
+        "key": list(map(fold, column.values)),
+    }
+    table = pa.table({name: from_strings(each) for name, each in cells.items()})
+    rows, old_rows = np.arange(len(table)), np.zeros(0, int)
+    if former:
+        is_used = np.bincount(former[1], minlength=len(former[0])) > 0
+        old, old_rows = former[0].table.select(list(cells)), (is_used.cumsum() - 1)[former[1]]
+        old = old if is_used.all() else old.take(from_integers(np.flatnonzero(is_used)))
+        same = pc.index_in(old["value"], table["value"].combine_chunks()).combine_chunks()
+        rows[:] = -1
+        rows[to_numbers(same.drop_null())] = np.flatnonzero(to_numbers(same.is_valid()))
+        new = np.flatnonzero(rows < 0)
+        rows[new], table = len(old) + np.arange(len(new)), pa.concat_tables([old, table.take(from_integers(new))])
+    order = to_numbers(pc.sort_indices(table["key"]))
+    table, codes = table.take(from_integers(order)).combine_chunks(), np.empty(len(order), np.int32)
+    codes[order], keys = np.arange(len(order)), table["key"].combine_chunks()
+    ranks = np.cumulative_sum(to_numbers(pc.not_equal(keys[1:], keys[:-1])), dtype=np.int32, include_initial=True)
+    table = table.append_column("rank", from_integers(ranks))
+    with path.open("wb") as stream, pa.ipc.new_file(stream, table.schema) as writer:
+        writer.write_table(table)
+    return codes[old_rows], codes[rows[column.codes]]
 
 
 class Vocabulary:
     def __init__(self, path: Path) -> None:
         batch = pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
+        self.table = pa.Table.from_batches([batch])
         self._values, self._unaccented = batch["value"], batch["unaccented"]
         self.ranks: Array = to_numbers(batch["rank"])  # alphabetical; the same for Roy and roy
 
@@ -74,6 +95,15 @@ class Vocabulary:
     def take(self, codes: Array) -> Array:
         """The strings with these codes, as an object array."""
         return np.array(self._values.take(from_integers(codes)).to_pylist(), object)
+
+    def tolist(self) -> list[str]:
+        return self._values.to_pylist()
+
+    def codes_in(self, other: Vocabulary) -> Array:
+        """The code that each string has there, or -1."""
+        found, codes = pc.index_in(self._values, other._values), np.full(len(self), -1, np.int32)
+        codes[to_numbers(found.is_valid()) > 0] = to_numbers(found.drop_null())
+        return codes
 
     def alike(self, word: str) -> range:
         """The codes of the strings that are `word` but for case and accents."""

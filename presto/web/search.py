@@ -2,205 +2,197 @@
 
 import io
 import tempfile
-from functools import lru_cache
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, abort, render_template, request, send_file, url_for
+from flask import Blueprint, abort, redirect, render_template, request, send_file
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup, escape
 
 from presto.errors import PrestoError
 from presto.files import writing
-from presto.search import change, collocations, concordance, counting, results, subcorpus
-from presto.search.index import MANIFEST, Index
+from presto.search import change, collocations, concordance, counting, frequency, neighbours, passages, results
+from presto.search.advice import advice
+from presto.search.index import Index
 from presto.search.matching import Matches, find
-from presto.search.query import QueryError
+from presto.search.scanner import QueryError
+from presto.search.spellings import spellings
 from presto.settings import QUERY_TIMEOUT
-from presto.translation import gettext
-from presto.web.site import current_site
+from presto.translation import LANGUAGE
+from presto.web import search_help
+from presto.web import search_request as asked
 
 blueprint = Blueprint("search", __name__, url_prefix="/search")
 
-VIEWS = ("lines", "collocates", "specific", "time")
 LINES_A_PAGE = 100
 TOP = 30
-MAX_PARTS = 60
-MAX_LEMMAS = 7  # as many as the plot has colours
-_FILTERS = ("from", "to", "where")
+_MARKS = "\ufdd0", "\ufdd1"  # noncharacters, which no text has
 
 
-@lru_cache(maxsize=1)
-def _opened(path: Path, _written: int) -> Index:
-    return Index(path)
+def _marked(text: str) -> Markup:
+    return escape(text).replace(_MARKS[0], Markup("<mark>")).replace(_MARKS[1], Markup("</mark>"))
 
 
-def _index() -> Index | None:
-    """The index as it is now: a run may replace it while the server is up."""
-    path = current_site().index
-    if path is None or not (path / MANIFEST).is_file():
-        return None
-    return _opened(path, (path / MANIFEST).stat().st_mtime_ns)
-
-
-def _asked(name: str, default: str = "") -> str:
-    return request.args.get(name, "").strip() or default
-
-
-def _number(name: str, default: int) -> int:
-    value = _asked(name, str(default))
-    if not (value.isdecimal() and len(value) <= 10):
-        raise PrestoError(gettext("%(value)s is not a whole number.", value=value))
-    return int(value)
-
-
-def _view() -> str:
-    return _asked("view") if _asked("view") in VIEWS else "lines"
-
-
-def _where() -> list[str]:
-    years = [f"year{sign}{_number(name, 0)}" for name, sign in [("from", ">="), ("to", "<=")] if _asked(name)]
-    return [condition for condition in [*years, *_asked("where").split(";"), _asked("part")] if condition.strip()]
-
-
-def _asides() -> bool | None:
-    return {"with": True, "without": False}.get(_asked("asides"))
-
-
-def _counted(index: Index) -> subcorpus.Subcorpus:
-    return subcorpus.select(index, _where(), notes=bool(_asides()), foreign=bool(_asides()))
-
-
-def _window() -> collocations.Window:
-    return collocations.Window(_number("left", 5), _number("right", 5))
-
-
-def _divided(scope: subcorpus.Subcorpus, by: str) -> subcorpus.Partition:
-    divided = subcorpus.partition(scope, by)
-    if len(divided.parts) > MAX_PARTS:
-        raise PrestoError(
-            gettext(
-                "This makes %(parts)s parts, and the page shows %(most)s at most. "
-                "Add a filter, or use the command line.",
-                parts=len(divided.parts),
-                most=MAX_PARTS,
-            )
-        )
-    return divided
-
-
-def _lemmas() -> list[str]:
-    lemmas = _asked("lemmas").replace(",", " ").split()
-    if not 0 < len(lemmas) <= MAX_LEMMAS:
-        raise PrestoError(gettext("Give from 1 to %(most)s lemmas.", most=MAX_LEMMAS))
-    return lemmas
-
-
-def _matches(index: Index) -> tuple[subcorpus.Subcorpus, Matches]:
+def _matches(index: Index) -> tuple[concordance.Searched, Matches]:
     near = None
     if word := request.args.get("near"):
-        near = concordance.Near(word, _asked("unit", "lemma"), _asked("pos"), _window())
-    scope, matches = concordance.search(index, _asked("q"), _where(), near, _asides(), _asides(), QUERY_TIMEOUT)
-    return scope, concordance.ordered(index, matches, _asked("sort", "year"))
+        near = collocations.Near(
+            word, asked.text("unit", "lemma"), asked.text("pos"), asked.window(), asked.text("relation")
+        )
+    asides = asked.asides()
+    found = concordance.search(index, asked.typed()["q"], asked.where(), near, asides, asides, QUERY_TIMEOUT)
+    matches = concordance.sampled(index, found.matches, asked.number("sample", 0) or None, asked.number("seed", 1))
+    return found, concordance.ordered(index, matches, asked.order(concordance.ORDERS))
 
 
-def _lines(index: Index) -> dict[str, Any]:
-    scope, matches = _matches(index)
-    start = _number("start", 0)
+def _lines(index: Index, _: int | None) -> dict[str, Any]:
+    (found, matches), start = _matches(index), asked.number("start", 0)
     shown = matches.take(slice(start, start + LINES_A_PAGE))
-    table = concordance.lines(index, shown, context=10)
-    table.columns["end"] = shown.ends
+    context = max(10, *asked.window()) + 20 * bool(asked.text("relation"))
+    table = concordance.lines(index, shown, context, concordance.Marks(found.marked, *_MARKS))
     return {
-        "scope": scope,
-        "table": table,
-        "total": len(matches.starts),
+        "scope": found.scope,
+        "table": results.Result(table.columns | {"length": shown.ends - shown.starts}, found.remarks),
+        "total": len(found.matches.starts),
+        "drawn": len(matches.starts),
+        "order": asked.order(concordance.ORDERS),
         "start": start,
         "step": LINES_A_PAGE,
     }
 
 
-def _statistics(index: Index, top: int | None) -> dict[str, Any]:
-    scope, view = _counted(index), _view()
-    by = _asked("by", {"specific": "century", "time": "50"}.get(view, ""))
-    divided = _divided(scope, by) if by else None
-    unit = counting.Unit(index, _asked("unit", "lemma"), _asked("pos"))
-    found: dict[str, Any] = {"scope": scope, "divided": divided, "unit": unit, "by": by}
-    if divided is None or view == "collocates":
-        matches = find(scope, _asked("q"))
-        found["total"] = len(matches.starts)
-        order = found["order"] = _asked("sort", "log_likelihood")
-        found["table"] = collocations.collocates(scope, matches, unit, _window(), by=by or None, order=order, top=top)
-    elif view == "specific":
-        found["table"] = change.specificity(divided, unit, top=top)
+def _frequency(index: Index, top: int | None) -> dict[str, Any]:
+    divided = asked.parts(scope := asked.scope(index))
+    if listed := asked.text("list"):
+        table = frequency.listed(scope, divided, asked.typed()["q"], listed, top, QUERY_TIMEOUT)
     else:
-        found["table"] = change.specificity(divided, unit, words=_lemmas())
-        found["spellings"] = {lemma: change.spellings(index, divided, lemma) for lemma in _lemmas()[:3]}
-    return found
+        table = frequency.rates(scope, divided, asked.queries(), asked.text("against") or None, QUERY_TIMEOUT)
+    return {"scope": scope, "divided": divided, "table": table}
 
 
-def _link(endpoint: str = ".page", keep: tuple[str, ...] | None = None, **changes: object) -> str:
-    """This page's address with some parameters changed; with `keep`, only those and the filters stay."""
-    names = request.args if keep is None else (*keep, *_FILTERS)
-    # url_for takes names such as _external as orders, so the request's own are left out.
-    kept = {name: request.args.get(name) for name in names if name.isalpha() and name not in ("endpoint", "token")}
-    values: dict[str, Any] = kept | {"start": None, "lang": None} | changes
-    return url_for(endpoint, **{name: value for name, value in values.items() if value not in (None, "")})
+def _collocates(index: Index, top: int | None) -> dict[str, Any]:
+    scope, query, order = asked.scope(index), asked.typed()["q"], asked.order(collocations.ORDERS)
+    divided, matches = asked.parts(scope), find(scope, query)
+    unit, by = (
+        counting.Unit(index, asked.text("unit", "lemma"), asked.text("pos")),
+        asked.by().replace("nothing", "") or None,
+    )
+    relations = asked.text("relation")
+    top = top and top // (3 if relations and by else 1)
+    table = collocations.collocates(
+        scope, matches, unit, asked.window(), relations=relations, by=by, order=order, top=top
+    )
+    table.remarks += advice(index, query, len(matches.starts) > 0)
+    return {
+        "scope": scope,
+        "divided": divided,
+        "unit": unit,
+        "table": table,
+        "total": len(matches.starts),
+        "order": order,
+    }
+
+
+def _specific(index: Index, top: int | None) -> dict[str, Any]:
+    divided = asked.parts(scope := asked.scope(index))
+    unit = counting.Unit(index, asked.text("unit", "lemma"), asked.text("pos"))
+    return {"scope": scope, "divided": divided, "unit": unit, "table": change.specificity(divided, unit, top=top)}
+
+
+def _time(index: Index, top: int | None) -> dict[str, Any]:
+    divided, unit = asked.parts(scope := asked.scope(index)), counting.Unit(index, pos=asked.text("pos"))
+    table = change.specificity(divided, unit, words=asked.lemmas())
+    spelt = {lemma: spellings(divided, unit, lemma) for lemma in asked.lemmas() if top}
+    return {"scope": scope, "divided": divided, "unit": unit, "table": table, "spellings": spelt}
+
+
+_VIEWS: dict[str, Callable[[Index, int | None], dict[str, Any]]] = dict(
+    zip(asked.VIEWS, [_lines, _frequency, _collocates, _specific, _time], strict=True)
+)
+
+
+def _offered(index: Index) -> dict[str, Any]:
+    return {
+        "filters": search_help.filters(index),
+        "tags": search_help.tags(index),
+        "relation_name": search_help.relation_name,
+        "words": search_help.WORDS,
+        "relations": neighbours.relations_of(index) if index.has_trees else [],
+        "classes": counting.CLASSES[LANGUAGE.get()],
+        "measures": collocations.ORDERS,
+    }
 
 
 @blueprint.get("/")
 def page() -> ResponseReturnValue:
-    index, view = _index(), _view()
-    found: dict[str, Any] = {}
+    index, view, typed = asked.index(), asked.view(), asked.typed()
+    found = _offered(index) if index else {}
     try:
-        if index and {"specific": True, "time": _asked("lemmas")}.get(view, _asked("q")):
-            found = _lines(index) if view == "lines" else _statistics(index, TOP)
+        if index and {"specific": True, "time": typed["lemmas"]}.get(view, typed["q"]):
+            found |= _VIEWS[view](index, TOP)
     except PrestoError as error:
-        found = {"error": error, "in_query": isinstance(error, QueryError)}
-    names = {
-        "link": _link,
-        "views": VIEWS,
-        "classes": counting.CLASSES,
-        "measures": collocations.ORDERS,
-        "by_part": results.by_part,
-        "citation": concordance.citation,
-    }
-    return render_template("search.html", index=index, view=view, **names, **found), 400 if "error" in found else 200
+        found |= {"error": error, "in_query": isinstance(error, QueryError)}
+    found |= {"link": asked.link, "views": asked.VIEWS, "by": asked.by(), "by_part": results.by_part, "marked": _marked}
+    return render_template(
+        "search.html", index=index, view=view, typed=typed, **found
+    ), 400 if "error" in found else 200
+
+
+@blueprint.get("/build")
+def build() -> ResponseReturnValue:
+    return redirect(asked.link(keep=("view", "asides"), q=search_help.built(request.args)))
 
 
 @blueprint.get("/passage")
-def passage() -> str:
-    position, reach = _number("position", 0), min(_number("sentences", 3), 1000)
-    shown = concordance.passage(_index() or abort(404), position, reach)
-    marked = range(position, _number("end", position + 1))
-    names = {"link": _link, "citation": concordance.citation}
+def passage() -> ResponseReturnValue:
+    index, reach = asked.index() or abort(404), min(asked.number("sentences", 3), 1000)
+    if text := request.args.get("text"):
+        position = passages.position_of(index, text, asked.number("at", 1))
+        marked = range(position, position + asked.number("length", 1))
+    else:
+        marked = range(position := asked.number("position", 0), asked.number("end", position + 1))
+    shown = passages.passage(index, position, reach)
+    names = {
+        "link": asked.link,
+        "citation": concordance.citation,
+        "tree": Markup(passages.tree(index, position, marked)),
+    }
     return render_template("passage.html", passage=shown, marked=marked, reach=reach, **names)
+
+
+def _exported(index: Index, kind: str) -> Iterable[results.Result]:
+    if lemma := asked.text("spellings"):
+        return [spellings(asked.parts(asked.scope(index)), counting.Unit(index, pos=asked.text("pos")), lemma).table]
+    if asked.view() != "lines":
+        return [_VIEWS[asked.view()](index, None)["table"]]
+    found, matches = _matches(index)
+    if kind == "xlsx":
+        results.check_workbook_size(len(matches.starts))
+    return concordance.line_blocks(index, matches, concordance.CONTEXT, found.remarks)
 
 
 @blueprint.get("/export.<any(tsv, xlsx):kind>")
 def export(kind: str) -> ResponseReturnValue:
     """Every row of the view, not only those on the page."""
-    index = _index() or abort(404)
-    if _view() == "lines":
-        scope, matches = _matches(index)
-        if kind == "xlsx":
-            results.check_workbook_size(len(matches.starts))
-        blocks = concordance.line_blocks(index, matches, concordance.CONTEXT, scope.remarks)
-    else:
-        blocks = iter([_statistics(index, None)["table"]])
+    blocks = _exported(asked.index() or abort(404), kind)
     with writing(Path(tempfile.gettempdir())):
         stream = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
         results.WRITERS[kind](blocks, stream)
         stream.seek(0)
-    return send_file(stream, as_attachment=True, download_name=f"{_view()}.{kind}")
+    name = "spellings" if asked.text("spellings") else asked.view()
+    return send_file(stream, as_attachment=True, download_name=f"{name}.{kind}")
 
 
 @blueprint.get("/plot.png")
 def plot() -> ResponseReturnValue:
-    from presto.report.change import plot_lemmas
+    from presto.report import plots
 
-    index = _index() or abort(404)
-    divided = _divided(_counted(index), _asked("by", "50"))
-    table = change.specificity(divided, counting.Unit(index, "lemma", _asked("pos")), words=_lemmas())
-    picture = io.BytesIO()
-    plot_lemmas(table, change.sizes(divided), picture, "png", (gettext("Specificity"), gettext("Per million tokens")))
+    index, picture = asked.index() or abort(404), io.BytesIO()
+    if asked.view() == "frequency" and not asked.text("list"):
+        plots.plot_frequencies(_frequency(index, None)["table"], picture, "png")
+    else:
+        found = _time(index, None)
+        plots.plot_lemmas(found["table"], change.sizes(found["divided"]), picture, "png")
     picture.seek(0)
     return send_file(picture, "image/png")

@@ -79,7 +79,7 @@ def test_an_index_is_checked_when_opened(corpus, tmp_path):
     with pytest.raises(InputError, match="not an index"):
         open_corpus(tmp_path)
     copy = shutil.copytree(corpus.index.path, tmp_path / "copy")
-    (copy / "postings.npy").write_bytes((copy / "postings.npy").read_bytes()[:-4])
+    (copy / "postings.bin").write_bytes((copy / "postings.bin").read_bytes()[:-4])
     with pytest.raises(InputError, match="damaged"):
         open_corpus(copy)
     (copy / "presto-index.json").write_text(json.dumps({"version": 99}))
@@ -123,12 +123,28 @@ def test_specificity_as_tsv_and_as_a_plot(cli, corpus, tmp_path):
 def test_periods_stand_side_by_side(cli, corpus):
     table = cli("collocates", corpus.index.path, "la", "--by", "century", "--left", 1, "--right", 0).stdout
     assert [line.split()[::2] for line in table.splitlines()[1:]] == [["en", "dans"]]
-    assert cli("spellings", corpus.index.path, "roi", "--by", "century").stdout.split()[2:6] == [
-        "roy",
-        "1",
-        "roi",
-        "1",
+    rows = cli("spellings", corpus.index.path, "roi", "--by", "century").stdout.splitlines()
+    assert [row.split() for row in rows[1:3]] == [["roi", "roy", "1", "0"], ["roi", "roi", "0", "1"]]
+
+
+def test_frequencies_as_tsv_as_a_list_and_as_a_plot(cli, corpus, tmp_path):
+    path, plot = corpus.index.path, tmp_path / "share.svg"
+    done = cli("frequency", path, "dans", "--against", "en", "--by", "century", "--format", "tsv", "--plot", plot)
+    rows = [line.split("\t") for line in done.stdout.splitlines()]
+    assert rows[0][:7] == ["query", "part", "frequency", "tokens", "per_million", "against", "share"]
+    assert [row[1:4] + row[5:7] for row in rows[1:]] == [
+        ["16", "0", "15", "2", "0.00000"],
+        ["17", "2", "20", "0", "1.00000"],
     ]
+    assert "fewer than 10 matches" in plot.read_text()
+    assert cli("frequency", path, '@[] "ville"', "--list", "form").stdout.split()[7::7] == ["en", "la"]
+
+
+def test_a_subcorpus_is_named_and_a_collocate_marked(cli, corpus):
+    path = corpus.index.path
+    assert "year<1600" in cli("subcorpus", path, "old", "--where", "year<1600").stdout
+    assert "Roy  *eſtoit* en" in cli("search", path, "roi", "--near", "être", "--where", "subcorpus=old").stdout
+    assert "No subcorpus" in cli("subcorpus", path, "old", "--remove").stderr
 
 
 def test_a_workbook_keeps_text_as_text(cli, corpus, tmp_path):

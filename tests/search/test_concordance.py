@@ -8,6 +8,8 @@ def test_a_line_has_its_source_and_its_context(corpus):
     assert line == {
         **{
             "text": "songe.xml",
+            "speaker": "",
+            "token": 14,
             "author": "Anonyme",
             "title": "Le Songe",
             "year": 1540,

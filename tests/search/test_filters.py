@@ -48,7 +48,7 @@ def test_a_filter_is_understood(condition, texts):
         ("century=seize", "not a century"),
         ("year=16", "not a year"),
         ("year=1550s", "not a year"),
-        ("century=16, auteur~rabelais", "no column 'auteur'"),
+        ("century=16, écrivain~rabelais", "no column 'écrivain'"),
         ("century=16|century=17", "values of one column"),
     ],
 )

@@ -102,7 +102,7 @@ def scan(tokens, ends_of, longest, opens, closes, within, left_out, century):
         return at in (0, len(tokens)) or tokens[at - 1]["sentence"] != tokens[at]["sentence"]
 
     def stretch(token):
-        return token["sentence" if within else "text"], token["flags"] & NOTE
+        return token["sentence" if within or (opens and closes) else "text"], token["flags"] & NOTE
 
     found = []
     for start, first in enumerate(tokens):
@@ -148,7 +148,7 @@ def test_matches_equal_a_naive_scan(shuffled, items, longest, opens, closes, wit
             with pytest.raises(PrestoError, match="optional"):
                 matching.find(scope, query)
         else:
-            found = list(zip(*matching.find(scope, query), strict=True))
+            found = list(zip(*matching.find(scope, query)[:2], strict=True))
             assert found == scan(tokens, ends_of, longest, opens, closes, within, left_out, century)
 
 
@@ -203,8 +203,8 @@ def test_what_a_query_finds(corpus, query, matches):
         ("[]{3,1}", 3, "greater"),
         ("[]{a}", 3, "a repetition such as"),
         ("[]*", 1, "optional"),
-        ("roi within p", 12, "s or text"),
-        ('roi :: match.text_year="1"', 5, "--where"),
+        ("roi within div", 12, "the structures are"),
+        ('[lemma="roi & pos="Nc"]', 12, "closing quote"),
         ("(roi", 5, "closing )"),
         ("(" * 30 + "roi", 22, "nesting"),
     ],

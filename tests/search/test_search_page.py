@@ -5,7 +5,8 @@ import threading
 import pytest
 from openpyxl import load_workbook
 
-from presto.search.build import reduce_document, write_index
+from presto.search.build import write_index
+from presto.search.pieces import reduce_document
 from presto.web.app import listen
 from presto.web.site import Site
 
@@ -48,8 +49,12 @@ def follow(page, locator):
 
 
 def ask(page, text, field="Query"):
-    page.get_by_label(field).fill(text)
-    follow(page, page.get_by_role("button", name="Search"))
+    page.get_by_label(field, exact=True).fill(text)
+    tab(page, "Search")
+
+
+def tab(page, name):
+    follow(page, page.get_by_role("button", name=name, exact=True))
 
 
 def link(page, name):
@@ -67,8 +72,9 @@ def test_from_a_word_to_its_passage(page):
     assert matches(page)[0] == "roy"
     page.get_by_label("To year").fill("1600")
     ask(page, "roi")
-    assert matches(page) == ["Roy", "roy"]
-    follow(page, page.locator("td.source a"))
+    assert matches(page) == ["roy", "Roy"]
+    follow(page, page.locator("td.source a").last)
+    assert "text=songe.xml&at=2" in page.url
     assert page.locator("h1").inner_text() == "Le Songe, 1540, p. 3"
     assert page.locator(".marked").inner_text() == "Roy"
     assert "L’homme ne vint point" in page.locator(".passage").inner_text()
@@ -76,20 +82,50 @@ def test_from_a_word_to_its_passage(page):
 
 def test_collocates_of_two_periods_lead_to_their_lines(page):
     ask(page, "roi")
-    link(page, "Collocates")
+    tab(page, "Collocates")
     page.get_by_label("Compare by").select_option("century")
     ask(page, "roi")
     assert page.locator(".words th:first-child").all_inner_texts() == ["16", "17"]
     assert "Notes and foreign passages are left out" in page.get_by_role("status").inner_text()
     link(page, "être")
+    tab(page, "Search")
+    assert (matches(page), page.locator(".kwic mark").all_inner_texts()) == (["Roy"], ["eſtoit"])
+    assert "Occurrences of être: 1. Lines: 1." in page.get_by_role("status").inner_text()
+    link(page, "century=16 ×")
+    assert matches(page) == ["Roy", "roi"]
+
+
+def test_tabs_keep_what_was_typed_and_enter_stays_on_one(page):
+    page.get_by_label("Query").fill("roy")
+    tab(page, "Over time")
+    link(page, "roi")
+    assert page.locator(".spellings td.french").all_inner_texts() == ["roy", "roi", "rois"]
+    with page.expect_navigation():
+        page.get_by_label("Lemmas").press("Enter")
+    follow(page, page.locator(".spellings a"))
     assert matches(page) == ["Roy"]
 
 
+def test_a_newcomer_builds_a_query_filters_it_and_counts_it(page):
+    page.get_by_text("Build a query").click()
+    page.get_by_label("Word 1").fill("la")
+    page.locator("[name=tag1]").select_option("Nc")
+    page.locator("[name=gap1]").fill("1")
+    tab(page, "Search for these words")
+    assert matches(page) == ["la forest", "la belle forêt", "la ville"]
+    page.get_by_text("Filters", exact=True).click()
+    link(page, "Paris")
+    tab(page, "Frequency")
+    assert page.locator("img.plot").evaluate("image => image.naturalWidth") > 500
+    link(page, "2")
+    assert matches(page) == ["la belle forêt", "la ville"]
+
+
 def test_specific_words_and_the_plot(page):
-    link(page, "Specific words")
+    tab(page, "Specific words")
     link(page, "dans")
     assert matches(page) == ["dans", "dans"]
-    link(page, "Over time")
+    tab(page, "Over time")
     ask(page, "en, dans", "Lemmas")
     assert page.locator("img.plot").evaluate("image => image.naturalWidth") > 500
     assert page.locator(".scores a").all_inner_texts() == ["2", "0", "0", "2"]
@@ -159,3 +195,16 @@ def test_the_page_follows_the_index(tmp_path, documents, visit):
     for count, matches_ in [(1, "Matches: 1."), (2, "Matches: 3.")]:
         write_index(map(reduce_document, documents[:count]), tmp_path / "index")
         assert matches_ in client.get("/search/?q=roi").text
+
+
+def test_the_french_page_is_french_in_its_errors_and_its_classes(client):
+    assert "beau" in client.get("/search/?lang=fr&view=collocates&q=forêt&pos=adjectif").text
+    assert "guillemet" in client.get('/search/?lang=fr&q=[lemma="roi]').text
+    assert "pas la valeur" in client.get("/search/?lang=fr&view=time&lemmas=licorne").text
+    assert "roy\troi\t" in client.get("/search/export.tsv?view=time&spellings=roi").text
+
+
+def test_a_passage_has_its_tree_and_collocates_their_relations(drama, visit, tmp_path):
+    client = visit(Site(index=drama[0].index.path, annotations=tmp_path))
+    assert client.get("/search/passage?text=1.xml&at=9&length=1").text.count('class="word marked"') == 1
+    assert "(obj_of)</th>" in client.get("/search/?view=collocates&q=a&relation=main&by=century").text

@@ -112,7 +112,7 @@ def test_partitions_say_what_they_leave_out(corpus, by, parts):
 
 
 def test_spellings_over_time(corpus):
-    assert corpus.spellings("roi", "century", notes=True).values.tolist() == [
+    assert corpus.spellings("roi", "century", notes=True).iloc[:, :5].values.tolist() == [
         ["roy", "roi", "16", 2, 1.0],
         ["roi", "roi", "17", 1, 0.5],
         ["rois", "rois", "17", 1, 0.5],
@@ -122,7 +122,7 @@ def test_spellings_over_time(corpus):
 def test_nothing_found_is_an_empty_table(corpus):
     assert corpus.collocates("licorne", by="century").empty
     assert corpus.specificity(where="year>2000").empty
-    assert "The tags are Ag Da" in corpus.specificity(pos="NOUN").attrs["remarks"][-1]
+    assert "Try Nc. This corpus has presto tags" in corpus.specificity(pos="NOUN").attrs["remarks"][-1]
 
 
 @pytest.mark.parametrize(

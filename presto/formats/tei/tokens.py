@@ -155,7 +155,8 @@ class TokenReader:
             replace(place(source, markup, tokens, offsets), existing=existing),
             _own_ids(elements, present, pieces[present]),
             _as_numbered(elements, pieces) if tagged else numbering(plain.forms, tokens.forms),
-            structure.locations(markup, pieces) | {name: column for name, column in fields.items() if column},
+            structure.locations(markup, pieces, self.settings.notes)
+            | {name: column for name, column in fields.items() if column},
             boundaries=boundaries,
         )
         found = Found(document, owners, numbers)

@@ -42,6 +42,7 @@ def run(
     )
     seen = [overlap.seen_sentences(gold, pipe.model.seen).repeat(np.diff(gold.sentences)) for pipe, gold in pairs]
     tokens["division_right"] = np.concatenate([division.found_again(gold, pipe.words) for pipe, gold in pairs])
+    tokens["tagset"] = np.repeat([gold.tagset for gold in golds], list(map(len, golds)))
     return tokens.assign(known=counts > 0, unknown=counts == 0, ambiguous=counts > 1, seen=np.concatenate(seen))
 
 

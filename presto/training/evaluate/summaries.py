@@ -57,7 +57,7 @@ def word_classes(runs: Runs) -> pd.DataFrame:
             for words, among in classes.items():
                 both = chosen & among.to_numpy()
                 row = {"model": model, "century": name, "words": words, "tokens": int(both.sum())}
-                row["share"] = 100 * both.sum() / chosen.sum()
+                row["share"] = 100 * both.sum() / max((chosen & (tokens["known"] | tokens["unknown"])).sum(), 1)
                 rows.append(row | {m: 100 * tokens[f"{m}_right"][both].mean() for m in MEASURES})
     return pd.DataFrame(rows, columns=["model", "century", "words", "tokens", "share", *MEASURES])
 
