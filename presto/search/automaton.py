@@ -67,6 +67,10 @@ class Automaton:
             following = self._table.take(cells)
         return following
 
+    def waits(self, states: Array, letter: int) -> Array:
+        """Whether each state is known to stay as it is on this letter, short of a match."""
+        return ((self._table[:, letter] == np.arange(len(self._table))) & ~self.accepting).take(states)
+
     def _learn(self, state: int, letter: int) -> None:
         rests = set()
         for rest in self._states[state]:

@@ -17,6 +17,7 @@ from presto.columns import Array
 from presto.errors import PrestoError
 from presto.search.automaton import DEAD, START, Automaton, tokens_of
 from presto.search.conditions import check, spellings
+from presto.search.gaps import Gaps
 from presto.search.index import Index
 from presto.search.query import parse
 from presto.search.starts import possible_starts
@@ -131,7 +132,8 @@ def _find(scope: Subcorpus, query: Sequence, deadline: float) -> Matches:
     elif labelled or constraint or any(each.tests for each in met.values()):
         run = partial(_run_threads, Threads(query, met, constraint, fence, deadline))
     else:
-        run = partial(_run_automaton, Automaton(query.pattern, types_of, deadline), query, fence, deadline)
+        automaton = Automaton(query.pattern, types_of, deadline)
+        run = partial(_run_automaton, automaton, Gaps(automaton, query, fence), query, fence, deadline)
 
     found = [Matches(*np.empty((3, 0), np.int32))]
     for starts in possible_starts(scope, items, types_of, index.sentences if "s" in query.within else index.breaks):
@@ -186,7 +188,9 @@ def _run_threads(threads: Threads, starts: Array) -> Matches:
     return found.take(found.ends > 0)
 
 
-def _run_automaton(automaton: Automaton, query: Sequence, fence: Fence, deadline: float, starts: Array) -> Matches:
+def _run_automaton(
+    automaton: Automaton, gaps: Gaps, query: Sequence, fence: Fence, deadline: float, starts: Array
+) -> Matches:
     ends, length = np.zeros(len(starts), np.int32), 0
     running, positions, states = np.arange(len(starts)), starts, np.full(len(starts), START, np.int32)
     while len(running) and length < query.most:
@@ -195,6 +199,7 @@ def _run_automaton(automaton: Automaton, query: Sequence, fence: Fence, deadline
         positions, length = positions + 1, length + 1
         matched = automaton.accepting.take(states) & fence.may_end(positions)
         ends[running.compress(matched)] = positions.compress(matched)
+        positions = gaps.crossed(positions, states)
         going = (states != DEAD) & fence.goes_on(positions)
         if not query.longest:
             going &= ~matched

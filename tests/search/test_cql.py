@@ -113,7 +113,9 @@ OF_A_SPAN = {
 
 
 @pytest.mark.parametrize("query", OF_A_SPAN)
-def test_a_pattern_agrees_with_a_scan(drama, query):
+@pytest.mark.parametrize("named", [0, 1])
+def test_a_pattern_agrees_with_a_scan(drama, query, named, monkeypatch):
+    monkeypatch.setattr("presto.search.gaps._MOST_NAMED", named)
     corpus, tokens = drama
     expected = shortest(tokens, OF_A_SPAN[query])
     assert expected

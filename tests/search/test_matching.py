@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from presto.document import FOREIGN, NOTE
 from presto.errors import PrestoError
-from presto.search import index, matching, open_corpus, starts
+from presto.search import gaps, index, matching, open_corpus, starts
 from presto.search.subcorpus import select
 
 
@@ -143,6 +143,7 @@ def test_matches_equal_a_naive_scan(shuffled, items, longest, opens, closes, wit
     scope = select(corpus.index, where, notes=not left_out & NOTE, foreign=not left_out & FOREIGN)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(starts, "_CHUNK", 37)  # so that this small corpus takes the paths of a large one
+        patch.setattr(gaps, "_MOST_NAMED", 1)
         patch.setattr(index, "_LONG_LIST", 30)
         if ends_of([], {0}):
             with pytest.raises(PrestoError, match="optional"):
@@ -222,7 +223,7 @@ def test_any_text_is_a_query_or_is_explained(corpus, query):
         assert "character" in str(error)
 
 
-@pytest.mark.parametrize("query", [r'"(a|aa)+\1b"', '[] []* "z"'])
+@pytest.mark.parametrize("query", [r'"(a|aa)+\1b"', '[] []{0,999999} "z"'])
 def test_a_runaway_query_is_stopped(indexed, make_document, query):
     endless = make_document("long.xml", [f"{'a' * 200}/a/Nc " + "b/b/Nc " * 100_000 + "z/z/Nc"])
     with pytest.raises(PrestoError, match="was stopped"):
