@@ -17,7 +17,7 @@ def file_of(index: Path) -> Path:
 
 
 def _lines(path: Path) -> list[str]:
-    lines = read_text(path).split("\n") if path.exists() else [_FIRST_LINE]
+    lines = ((path.exists() and read_text(path).rstrip()) or _FIRST_LINE).split("\n")
     if lines[0].strip() != _FIRST_LINE:
         raise InputError(path, gettext("this presto reads files that start with '%(line)s'", line=_FIRST_LINE), 1)
     return lines

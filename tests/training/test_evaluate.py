@@ -114,6 +114,11 @@ def test_punctuation_is_neither_known_nor_unknown(pipeline):
     tokens = evaluate.run(pipeline, [document("portes/porte/Nc ,/,/Fw xqzwk/x/Nc estoit/être/Vuc")])
     classes = tokens[["known", "unknown", "ambiguous"]].astype(int).to_numpy().tolist()
     assert classes == [[1, 0, 1], [0, 0, 0], [0, 1, 0], [1, 0, 0]]
+    assert evaluate.word_classes({"a": tokens}).groupby("words")["share"].first()[
+        ["known", "unknown"]
+    ].sum() == pytest.approx(100)
+    shown = evaluation.scores_section(evaluate.scores({"a": tokens}), tagsets=evaluation.tagsets({"a": tokens}))
+    assert "own tagset: <b>presto</b>" in shown.html
 
 
 def test_the_learning_curve_has_a_row_for_each_size():
