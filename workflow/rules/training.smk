@@ -16,7 +16,9 @@ rule score_gold:
     conda:
         "../envs/presto.yaml"
     params:
-        settings=plan.part(*"gold metadata model periods rules patches training".split()),
+        settings=plan.part(
+            *"gold metadata model periods rules patches training".split()
+        ),
         gold=plan.gold,
         tagger=plan.tagger,
     shell:
