@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # Told apart with any colour vision.
 COLOURS = ["#24578a", "#d1711f", "#2a8c6a", "#a8508c", "#6a655b", "#5aa9d6", "#b3a125"]
 
+_LONGEST_NAME = 40
+
 STYLE: Any = {
     "svg.fonttype": "none",  # text stays text, which can be searched and copied
     "text.parse_math": False,  # a user's `$` is not TeX
@@ -105,6 +107,10 @@ def chart(label: str, draw: Callable[[Axes], object], size: tuple[float, float] 
 
 def svg(figure: Figure, label: str) -> Markup:
     """The figure as an inline element, the same bytes each time. `label` describes it to a screen reader."""
+    # A model is named by its path, which can leave no room for the chart.
+    for entry in (each for axes in figure.axes if (legend := axes.get_legend()) for each in legend.get_texts()):
+        if len(name := entry.get_text()) > _LONGEST_NAME:
+            entry.set_text(f"…{name[-_LONGEST_NAME:]}")
     import matplotlib
 
     text = io.StringIO()

@@ -1,5 +1,6 @@
 import lxml.html
 import pandas as pd
+import pytest
 
 from presto.report import page
 
@@ -24,3 +25,12 @@ def test_users_text_stays_text(tmp_path):
 
 def test_a_chart_is_the_same_each_time():
     assert page.chart("bars", bars) == page.chart("bars", bars)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_long_name_leaves_room_for_the_chart():
+    def draw(axes):
+        axes.plot([1, 2], label="/folder" * 30 + "/mine")
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    assert "/folder/mine" in page.chart("a", draw)

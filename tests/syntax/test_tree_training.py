@@ -18,7 +18,7 @@ NOUNS = ["roy", "prince", "marchand", "valet", "soldat"]
 def treebank(path, names=("det", "nsubj", "root", "det", "obj", "case", "det", "nmod", "punct")):
     """The phrase with avec depends on the noun, which no parser would say."""
     tags, heads, lines = str.split("DET NOUN VERB DET NOUN ADP DET NOUN PUNCT"), [2, 3, 0, 5, 3, 8, 8, 5, 3], []
-    for one, other, verb, tool in product(NOUNS, NOUNS, ["frappe", "blesse"], ["baston", "cousteau"]):
+    for one, other, verb, tool in product(NOUNS, NOUNS, ["frappe", "blessa"], ["baston", "cousteau"]):
         rows = enumerate(
             zip(f"Le {one} {verb} le {other} avec un {tool} .".split(), tags, heads, names, strict=True), 1
         )
