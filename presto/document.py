@@ -160,7 +160,7 @@ class Document:
     def column(self, name: str) -> Column:
         """Any field as a string for each token, empty where the document has none. A link is a token's identifier.
 
-        The labels of a contraction's words are joined by `+`. Its link is that of its last word to link outside it.
+        The labels of a contraction's words are joined by `+`. Its link is that of the word nearest to the root.
         """
         described = FIELDS[name]
         if is_shared(described):
@@ -185,13 +185,7 @@ class Document:
 
     def linking_words(self, name: str) -> Array:
         """For each token, the word that is nearest to the root, so that tokens make a tree if words do."""
-        bounds = self.word_bounds()
-        if bounds[-1] == len(self):
-            return bounds[:-1]
-        links = self.array(name)
-        tokens = np.arange(len(self)).repeat(np.diff(bounds))
-        stays = (links >= 0) & (tokens[links.clip(0)] == tokens)
-        return np.lexsort((-trees.depths(trees.rooted(links)), links != NO_LINK, ~stays, tokens))[bounds[1:] - 1]
+        return trees.highest(self.array(name), self.word_bounds())
 
     def arcs(self, tokens: Iterable[int]) -> dict[int, dict[str, str]]:
         """The head and the relation of these tokens as people give them: see `Given`."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from presto.columns import Array
+from presto.fields import NO_LINK
 
 
 def rooted(links: Array) -> Array:
@@ -18,6 +19,15 @@ def depths(heads: Array) -> Array:
             break
         found, heads = found + further, heads[heads]
     return found
+
+
+def highest(links: Array, bounds: Array) -> Array:
+    """Of each run of words between `bounds`: the one nearest to the root, among any whose link leaves the run."""
+    if bounds[-1] == len(bounds) - 1:
+        return bounds[:-1]
+    runs = np.arange(len(bounds) - 1).repeat(np.diff(bounds))
+    stays = (links >= 0) & (runs[links.clip(0)] == runs)
+    return np.lexsort((-depths(rooted(links)), links != NO_LINK, ~stays, runs))[bounds[1:] - 1]
 
 
 def spans(heads: Array, counted: Array | bool = True) -> tuple[Array, Array]:

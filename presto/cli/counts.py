@@ -68,13 +68,12 @@ def frequency(
     if label and not len(label) == len(set(label)) == len(queries):
         raise PrestoError("give each query a --label of its own")
     kind, picture = format_of(format, output), plot_format(plot)
-    scope = select(Index(corpus), where or (), notes=notes, foreign=foreign)
-    divided = partition(scope, by)
+    divided = partition(select(Index(corpus), where or (), notes=notes, foreign=foreign), by)
     if listed:
-        result = counting.listed(scope, divided, queries[0], listed, top or (TOP if kind == "table" else None), timeout)
+        result = counting.listed(divided, queries[0], listed, top or (TOP if kind == "table" else None), timeout)
         write_table(result, kind, output, force, "frequency" if by else None)
         return
-    result = counting.rates(scope, divided, dict(zip(label or queries, queries, strict=True)), against, timeout)
+    result = counting.rates(divided, dict(zip(label or queries, queries, strict=True)), against, timeout)
     write_table(result, kind, output, force)
     if plot:
         from presto.report.plots import plot_frequencies
@@ -116,13 +115,20 @@ def collocates(
     from presto.search.advice import advice
     from presto.search.index import Index
     from presto.search.matching import find
-    from presto.search.subcorpus import select
+    from presto.search.subcorpus import partition, select
 
     kind, scope = format_of(format, output), select(Index(corpus), where or (), notes=notes, foreign=foreign)
     matches, counted = find(scope, query, timeout), counting.Unit(scope.index, unit, pos)
     span, top = neighbours.Window.of(window, left, right), top or (TOP if kind == "table" else None)
     result = collocations.collocates(
-        scope, matches, counted, span, relations=relation or (), by=by, order=sort, min_frequency=min_frequency, top=top
+        partition(scope, by),
+        matches,
+        counted,
+        span,
+        relations=relation or (),
+        order=sort,
+        min_frequency=min_frequency,
+        top=top,
     )
     say([f"Matches: {len(matches.starts):,}.", *advice(scope.index, query, len(matches.starts) > 0)])
     write_table(result, kind, output, force, sort if by or relation else None)

@@ -23,6 +23,13 @@ def to_numbers(array: pa.Array) -> Array:
     return np.from_dlpack(array.cast(pa.uint8()) if pa.types.is_boolean(array.type) else array)
 
 
+def with_default(array: pa.Array, default: int) -> Array:
+    """As numbers, in a new array that has this for each null."""
+    found = np.full(len(array), default, (present := to_numbers(array.drop_null())).dtype)
+    found[to_numbers(array.is_valid()) > 0] = present
+    return found
+
+
 def distinct(numbers: Array) -> tuple[Array, Array]:
     """The distinct numbers, and the place of each among them. Hashing is faster than `np.unique`'s sort."""
     encoded = from_integers(numbers).dictionary_encode()

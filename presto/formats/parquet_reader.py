@@ -19,7 +19,7 @@ from presto.document import FLAG_NAMES, GLUED, Document, Metadata, Text
 from presto.errors import InputError
 from presto.fields import FIELDS, Analysis, Kind, names_of
 from presto.formats import heads
-from presto.formats.arrow import distinct, from_integers, to_numbers
+from presto.formats.arrow import distinct, from_integers, to_numbers, with_default
 from presto.identifiers import ID_PREFIX, Numbering
 
 VERSION = 1
@@ -73,11 +73,7 @@ class Rows(NamedTuple):
     def numbers(self, name: str) -> Array:
         """Documents without the column have zeros."""
         array = self.table[name].combine_chunks()
-        if not array.null_count:
-            return np.array(to_numbers(array))
-        found = np.zeros(len(array), (present := to_numbers(array.drop_null())).dtype)
-        found[to_numbers(array.is_valid()) > 0] = present
-        return found
+        return with_default(array, 0) if array.null_count else np.array(to_numbers(array))
 
     def labels(self, name: str) -> Column:
         """Documents without the column have nulls, which become the empty label."""
@@ -97,9 +93,10 @@ class Rows(NamedTuple):
     def filling(self, doc: Document, names: Sequence[str]) -> Document:
         """With these fields of the tokens' own."""
         for name in (name for name in names if not FIELDS[name].of_words):
-            doc.fill(name, self.numbers(name)) if FIELDS[name].kind is Kind.NUMBER else doc.fill_from(
-                name, self.labels(name)
-            )
+            if FIELDS[name].kind is Kind.NUMBER:
+                doc.fill(name, self.numbers(name))
+            else:
+                doc.fill_from(name, self.labels(name))
         return _with_words(doc, {name: self.labels(name) for name in names if FIELDS[name].of_words})
 
     def combinations(self, names: Sequence[str]) -> tuple[list[pa.Array], Array]:

@@ -9,14 +9,13 @@ import numpy as np
 from presto.errors import PrestoError
 from presto.report import plots
 from presto.report.page import COLOURS, Section, chart, section
+from presto.report.plots import FEWEST
 from presto.search import change
 from presto.search.counting import Unit
 from presto.search.index import Index
 from presto.search.results import by_part
 from presto.search.spellings import spellings as spellings_of
 from presto.search.subcorpus import Partition, partition, select
-
-FEWEST = 10  # tokens, below which a share is not drawn
 
 
 def sections(

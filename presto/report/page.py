@@ -107,12 +107,12 @@ def chart(label: str, draw: Callable[[Axes], object], size: tuple[float, float] 
 
 def svg(figure: Figure, label: str) -> Markup:
     """The figure as an inline element, the same bytes each time. `label` describes it to a screen reader."""
+    import matplotlib
+
     # A model is named by its path, which can leave no room for the chart.
     for entry in (each for axes in figure.axes if (legend := axes.get_legend()) for each in legend.get_texts()):
         if len(name := entry.get_text()) > _LONGEST_NAME:
             entry.set_text(f"…{name[-_LONGEST_NAME:]}")
-    import matplotlib
-
     text = io.StringIO()
     with matplotlib.rc_context(STYLE | {"svg.hashsalt": label}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text, in its own fonts

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DRAWING = threading.Lock()  # matplotlib's settings are global, and the server has several threads
-_FEWEST = 10  # matches, below which a share is not drawn
+FEWEST = 10  # matches, below which a share is not drawn
 _LONGEST_NAME = 60
 
 
@@ -91,10 +91,10 @@ def plot_frequencies(table: Result, stream: BinaryIO, format: str) -> None:
         [gettext("Bars: intervals at 95%. Hollow: one text makes it; ×: without that text.")],
     )
     if is_share := "share" in columns:
-        few = columns["frequency"] + columns["against"] < _FEWEST
+        few = columns["frequency"] + columns["against"] < FEWEST
         scaled = {name: np.where(few, np.nan, 100 * columns[name]) for name in ("share", "low", "high", "without_it")}
         table = Result(columns | scaled)
-        notes += [gettext("No share is drawn from fewer than %(fewest)s matches.", fewest=_FEWEST)] * bool(few.any())
+        notes += [gettext("No share is drawn from fewer than %(fewest)s matches.", fewest=FEWEST)] * bool(few.any())
     values = _series(table, "share" if is_share else "per_million")
     low, high, one, without = (_series(table, name) for name in ("low", "high", "one_text", "without_it"))
     with _saved(stream, format, 4.2) as figure:

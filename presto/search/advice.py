@@ -7,9 +7,10 @@ import numpy as np
 import regex
 
 from presto import glossary, tagset
-from presto.search.conditions import labels_meeting, spellings, types_meeting
+from presto.search.conditions import labels_meeting, relations_meeting, spellings, types_meeting
 from presto.search.index import ATTRIBUTES, Index
 from presto.search.query import parse
+from presto.search.subcorpus import OF_PASSAGES
 from presto.search.syntax import Number, Test, parts_of
 from presto.settings import QUERY_TIMEOUT
 from presto.translation import gettext
@@ -41,36 +42,35 @@ def of_tags(index: Index, typed: str) -> str:
     return f"{found} {gettext('This corpus has %(tagset)s tags: %(tags)s.', tagset=index.tagset, tags=listed)}"
 
 
-def _of_test(index: Index, test: Test, deadline: float) -> Iterator[str]:
-    typed = regex.sub(r"\\(\W)", r"\1", test.pattern)
+def _missed(index: Index, test: Test, typed: str, deadline: float) -> list[str] | None:
+    """If no value meets the test, those that might have been meant."""
     if test.attribute in ATTRIBUTES:
         if types_meeting(index, test, deadline).any():
-            return
-        if test.attribute == "pos":
+            return None
+        labels = index.vocabularies[test.attribute].tolist() if test.attribute in ("origin", "morph") else []
+        return _parts(labels, "|") or close_values(index, test.attribute, typed)
+    if test.attribute == "relation":
+        labels = index.vocabularies["relations"].tolist()
+        return None if relations_meeting(index, test, deadline).any() else _parts(labels, "+")
+    if test.attribute in OF_PASSAGES:
+        labels = index.labelled_runs(test.attribute)[2]
+        return None if labels_meeting(test, [labels], deadline).any() else _parts(labels, "+")
+    return None
+
+
+def _parts(labels: list[str], separator: str) -> list[str]:
+    return sorted({part for label in labels for part in label.split(separator)} - {""})
+
+
+def _of_test(index: Index, test: Test, deadline: float) -> Iterator[str]:
+    typed = regex.sub(r"\\(\W)", r"\1", test.pattern)
+    if test.attribute == "pos":
+        if not types_meeting(index, test, deadline).any():
             yield of_tags(index, typed)
-            return
-        is_listed = test.attribute in ("origin", "morph")
-        values = (
-            {part for each in index.vocabularies[test.attribute].tolist() for part in each.split("|")}
-            if is_listed
-            else set()
-        )
-        others = sorted(values - {""}) or close_values(index, test.attribute, typed)
-    elif test.attribute in ("relation", "layout", "speaker"):
-        labels = (
-            index.vocabularies["relations"].tolist()
-            if test.attribute == "relation"
-            else index.labelled_runs(test.attribute)[2]
-        )
-        values = {part for label in labels for part in label.split("+")}
-        if labels_meeting(test, [[each, each.partition(":")[0]] for each in (*labels, *values)], deadline).any():
-            return
-        others = sorted(values - {""})
-    else:
-        return
-    yield gettext("No %(attribute)s matches %(typed)r.", attribute=test.attribute, typed=typed)
-    if others:
-        yield gettext("Try %(values)s.", values=" | ".join(others[:_MOST_LISTED]))
+    elif (others := _missed(index, test, typed, deadline)) is not None:
+        yield gettext("No %(attribute)s matches %(typed)r.", attribute=test.attribute, typed=typed)
+        if others:
+            yield gettext("Try %(values)s.", values=" | ".join(others[:_MOST_LISTED]))
 
 
 def advice(index: Index, query: str, is_found: bool) -> list[str]:

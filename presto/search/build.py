@@ -36,7 +36,10 @@ def _append(path: Path, start: int, blocks: Blocks) -> None:
     with path.open("r+b") as stream:
         stream.seek(start)
         for block in blocks:
-            stream.write(np.ascontiguousarray(block).data) if block.any() else stream.seek(block.nbytes, 1)
+            if block.any():
+                stream.write(np.ascontiguousarray(block).data)
+            else:
+                stream.seek(block.nbytes, 1)
         stream.truncate()
 
 

@@ -12,7 +12,7 @@ from presto.search.matching import Matches
 from presto.search.measures import MEASURES, association
 from presto.search.neighbours import Window, named, neighbours
 from presto.search.results import Result, constant
-from presto.search.subcorpus import Subcorpus, partition
+from presto.search.subcorpus import Partition, Subcorpus
 from presto.translation import gettext
 
 ORDERS = (*MEASURES, "frequency", "distance_variance")
@@ -41,13 +41,12 @@ def near(scope: Subcorpus, matches: Matches, row: Near) -> tuple[Matches, Array]
 
 
 def collocates(
-    scope: Subcorpus,
+    divided: Partition,
     matches: Matches,
     unit: Unit,
     window: Window,
     *,
     relations: str | Iterable[str] = (),
-    by: str | int | None = None,
     order: str = "log_likelihood",
     min_frequency: int | None = None,
     top: int | None = None,
@@ -59,13 +58,12 @@ def collocates(
         )
     if min_frequency is None:
         min_frequency = 3 if order in ("mi", "distance_variance") else 1  # else single meetings come first
-    divided = partition(scope, by)
     if (parts := len(divided.parts)) > MAX_PARTS:
         cause = gettext(
             "collocates are compared in %(most)s parts at most, and there are %(parts)s", most=MAX_PARTS, parts=parts
         )
         raise PrestoError(cause)
-    chosen, matches, blocks = named(scope.index, relations) if relations else [], matches.focus(), []
+    chosen, matches, blocks = named(unit.index, relations) if relations else [], matches.focus(), []
     reaches: list[Window | str] = [*chosen] or [window]
     for name, part in divided.parts.items():
         own, by_type = matches.take(part.holds(matches.starts, matches.ends)), part.type_frequencies()
@@ -78,7 +76,7 @@ def collocates(
             labels = {"part": constant(name, len(best)), "relation": constant(str(reach), len(best))}
             labels[unit.attribute] = unit.vocabulary.take(codes[best])
             blocks.append(labels | {figure: values[best] for figure, values in figures.items()})
-    names = [unit.attribute, *["part"] * (by is not None), *["relation"] * bool(chosen), *_FIGURES]
+    names = [unit.attribute, *["part"] * divided.is_divided, *["relation"] * bool(chosen), *_FIGURES]
     return Result.stacked(blocks, names, divided.remarks + unit.remarks)
 
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from presto.columns import Array, Column
 from presto.fields import FIELDS
+from presto.relations import stem
 from presto.search.index import Index
 from presto.search.syntax import Test
-from presto.search.vocabulary import compile_pattern, unaccent, untypeset
+from presto.search.vocabulary import compile_pattern, lowered, unaccent
 
 
 def check(deadline: float) -> None:
@@ -45,6 +46,12 @@ def labels_meeting(test: Test, labels: Iterable[Sequence[str]], deadline: float)
     return np.array([any(map(meets, names)) for names in labels], bool)
 
 
+def relations_meeting(index: Index, test: Test, deadline: float) -> Array:
+    """For each relation of the index. A contraction has those of both its words, and a subtype counts for its type."""
+    names = index.vocabularies["relations"].tolist()
+    return labels_meeting(test, [[name, *name.split("+"), *map(stem, name.split("+"))] for name in names], deadline)
+
+
 def spellings(index: Index, word: str) -> Array:
     """The types that are the word, in any spelling."""
     as_written, norms = _written(index, "form", [word]), [word]
@@ -56,20 +63,16 @@ def spellings(index: Index, word: str) -> Array:
     # A spelling that mostly stands for the word counts everywhere, even where `Roy` was taken for a name.
     spellings = index.vocabularies["form"].take(np.unique(index.codes["form"][modern]))
     types = np.flatnonzero(_written(index, "form", spellings))
-    forms = Column.of(map(_plain, index.vocabularies["form"].take(index.codes["form"][types])))
+    forms = Column.of(map(lowered, index.vocabularies["form"].take(index.codes["form"][types])))
     votes = np.bincount(forms.codes, index.frequencies[types] * np.where(modern[types], 1, -1))
     modern[types[votes[forms.codes] > 0]] = True
     return as_written | modern
-
-
-def _plain(word: str) -> str:
-    return untypeset(word.lower())
 
 
 def _written(index: Index, attribute: str, words: Iterable[str]) -> Array:
     """The types that have one of the words there, in any case."""
     vocabulary = index.vocabularies[attribute]
     values = np.zeros(len(vocabulary), bool)
-    for word in set(map(_plain, words)):
-        values[[code for code in vocabulary.alike(word) if _plain(vocabulary[code]) == word]] = True
+    for word in set(map(lowered, words)):
+        values[[code for code in vocabulary.alike(word) if lowered(vocabulary[code]) == word]] = True
     return values.take(index.codes[attribute])

@@ -94,9 +94,8 @@ class Corpus:
         foreign: bool = False,
     ) -> pd.DataFrame:
         """Each query's rate in each part, with its interval; or its share, `against` another. A dict names them."""
-        scope = select(self.index, where, notes=notes, foreign=foreign)
-        divided = partition(scope, by)
-        return frequency.rates(scope, divided, queries, against, self.timeout).to_frame()
+        divided = partition(select(self.index, where, notes=notes, foreign=foreign), by)
+        return frequency.rates(divided, queries, against, self.timeout).to_frame()
 
     def frequency_list(
         self,
@@ -110,9 +109,8 @@ class Corpus:
         foreign: bool = False,
     ) -> pd.DataFrame:
         """What the query matched, or its target, the commonest first."""
-        scope = select(self.index, where, notes=notes, foreign=foreign)
-        divided = partition(scope, by)
-        return frequency.listed(scope, divided, query, unit, top, self.timeout).to_frame()
+        divided = partition(select(self.index, where, notes=notes, foreign=foreign), by)
+        return frequency.listed(divided, query, unit, top, self.timeout).to_frame()
 
     def define(self, name: str, where: Where) -> None:
         """Names a subcorpus, for `where="subcorpus=NAME"` and `by="subcorpus"`. With no filter, removes it."""
@@ -138,12 +136,11 @@ class Corpus:
         scope = select(self.index, where, notes=notes, foreign=foreign)
         matches, counted = find(scope, query, self.timeout), Unit(self.index, unit, pos)
         return collocations.collocates(
-            scope,
+            partition(scope, by),
             matches,
             counted,
             Window(*window),
             relations=relations,
-            by=by,
             order=sort,
             min_frequency=min_frequency,
             top=top,

@@ -10,6 +10,7 @@ from presto.errors import PrestoError
 from presto.search import advice
 from presto.search.conditions import types_meeting
 from presto.search.index import ATTRIBUTES, Index
+from presto.search.scanner import literal, quoted
 from presto.search.syntax import Test
 from presto.search.vocabulary import fold
 from presto.settings import QUERY_TIMEOUT
@@ -63,20 +64,16 @@ class Unit:
 
     def doubts(self, word: str) -> list[str]:
         """An old spelling may be the lemma of a few stray tokens, which is not what was meant."""
-        others = advice.close_values(self.index, self.attribute, word)
-        if self.attribute != "lemma" or not others or word in others:
+        others = advice.close_values(self.index, "lemma", word) if self.attribute == "lemma" else []
+        if not others or word in others:
             return []
         return [gettext("Most tokens spelt %(word)r have the lemma %(lemma)r.", word=word, lemma=others[0])]
 
     def query(self, word: str, **others: list[str]) -> str:
         """The query that finds the tokens counted for a word; of these, those that have one of some other values."""
-        values = {self.attribute: [word]} | others
-        tests = {
-            name: "|".join(regex.escape(each, literal_spaces=True) for each in own) for name, own in values.items()
-        }
+        tests = {name: literal(*own) for name, own in ({self.attribute: [word]} | others).items()}
         tests.setdefault("pos", self._tags)
-        quoted = {name: pattern.replace('"', '""') for name, pattern in tests.items() if pattern}
-        return "[" + " & ".join(f'{name}="{pattern}"' for name, pattern in quoted.items()) + "]"
+        return "[" + " & ".join(f"{name}={quoted(pattern)}" for name, pattern in tests.items() if pattern) + "]"
 
 
 def _tag_pattern(index: Index, pos: str) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from presto.document import Metadata
 from presto.errors import InputError
 from presto.files import write_text
-from presto.search.index import ATTRIBUTES, PLACES, SOURCES, VERSION, Index
+from presto.search.index import ATTRIBUTES, PLACES, SOURCES, VERSION, Index, edges_of
 from presto.search.pieces import IndexedDocument, Piece, source_sizes
 
 
@@ -69,6 +69,5 @@ class Former:
     def spans(self) -> list[list[int]]:
         """Of the tokens that stay."""
         sizes = source_sizes(self.sources)
-        stays = np.isin(np.arange(len(sizes)), list(self._kept))[sizes > 0]
-        edges = np.append(0, sizes[sizes > 0].cumsum())
-        return edges[np.flatnonzero(np.diff(stays, prepend=False, append=False))].reshape(-1, 2).tolist()
+        stays = np.isin(np.arange(len(sizes)), list(self._kept))
+        return edges_of(sizes.cumsum() - sizes, stays, int(sizes.sum())).reshape(-1, 2).tolist()

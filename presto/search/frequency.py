@@ -62,13 +62,13 @@ def _peaks(table: Result, figure: str) -> list[str]:
     ]
 
 
-def rates(scope: Subcorpus, divided: Partition, queries: Queries, against: str | None, timeout: float) -> Result:
+def rates(divided: Partition, queries: Queries, against: str | None, timeout: float) -> Result:
     """Of each query in each part. With `against`, the interval and `without_it` are the share's."""
     if not isinstance(queries, Mapping):
         queries = {query: query for query in ([queries] if isinstance(queries, str) else queries)}
     if not 0 < len(queries) <= MAX_QUERIES:
         raise PrestoError(gettext("give from 1 to %(most)s queries", most=MAX_QUERIES))
-    remarks, counts = list(divided.remarks), {}
+    scope, remarks, counts = divided.whole, list(divided.remarks), {}
     for query in dict.fromkeys([*queries.values(), *filter(None, [against])]):
         matches = find(scope, query, timeout)
         counts[query] = [_by_text(part, matches) for part in divided.parts.values()]
@@ -95,13 +95,14 @@ def _matched(matches: Matches, unit: Unit) -> Column:
     return Column(unit.vocabulary.take(used).tolist(), codes)
 
 
-def listed(scope: Subcorpus, divided: Partition, query: str, attribute: str, top: int | None, timeout: float) -> Result:
+def listed(divided: Partition, query: str, attribute: str, top: int | None, timeout: float) -> Result:
     """What the query matched, or its target, in each part. The commonest come first."""
-    index, unit, matches, blocks = scope.index, Unit(scope.index, attribute), find(scope, query, timeout), []
-    remarks, shown = divided.remarks + advice(index, query, len(matches.starts) > 0), matches
-    if matches.targets is not None:
-        matches = matches.take(has_one := matches.targets >= 0)
-        shown = Matches(targets := shown.targets[has_one], targets + 1)  # type: ignore[index]
+    index, blocks = divided.whole.index, []
+    unit, matches = Unit(index, attribute), find(divided.whole, query, timeout)
+    remarks = divided.remarks + advice(index, query, len(matches.starts) > 0)
+    shown = matches
+    if (targets := matches.targets) is not None:
+        matches, shown = matches.take(targets >= 0), Matches(targets, targets + 1).take(targets >= 0)
     values, texts, size = _matched(shown, unit), enclosing(index.texts, matches.starts), len(index.texts)
     words = np.array(values.values, object)
     for name, part in divided.parts.items():

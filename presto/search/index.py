@@ -57,17 +57,15 @@ def own_files(folder: Path) -> list[str]:
     return names + [MANIFEST] * (stored in (None, seal(manifest))) if (folder / MANIFEST).is_file() else []
 
 
-def _lacking(path: Path, name: str) -> InputError:
-    return InputError(path, gettext("this index was made without %(name)s; run `presto index` again", name=name))
-
-
 class _ByField[Value](dict[str, Value]):
     def __init__(self, path: Path, values: dict[str, Value]) -> None:
         super().__init__(values)
         self._path = path
 
     def __missing__(self, name: str) -> Value:
-        raise _lacking(self._path, name)
+        raise InputError(
+            self._path, gettext("this index was made without %(name)s; run `presto index` again", name=name)
+        )
 
 
 class Index:
@@ -188,3 +186,10 @@ def enclosing(starts: Array, positions: Array) -> Array:
     """The number of the text, sentence or run that each position is in."""
     # With another integer type, numpy would convert the whole of `starts`.
     return starts.searchsorted(positions.astype(starts.dtype, copy=False), "right") - 1
+
+
+def edges_of(starts: Array, chosen: Array, size: int) -> Array:
+    """Of the runs that are chosen: where each stretch of them starts, and where it ends."""
+    lengths = np.diff(starts, append=size)
+    starts, chosen = np.append(starts[lengths > 0], np.int32(size)), chosen[lengths > 0]
+    return starts[np.flatnonzero(np.diff(chosen, prepend=False, append=False))].astype(np.int32)

@@ -14,6 +14,15 @@ STRING = r"""(?s)"((?:[^"\\]|\\.|"")*)"|'((?:[^'\\]|\\.|'')*)'"""
 _RAN_ON = regex.compile(r"""(?s)(?<=^.[^\s\])&|]*)(?:\s*[\])&|].*=\s*|.*[\s(])["']$""")
 
 
+def quoted(pattern: str) -> str:
+    return '"' + pattern.replace('"', '""') + '"'
+
+
+def literal(*values: str) -> str:
+    """The pattern that finds just these."""
+    return "|".join(regex.escape(value, literal_spaces=True) for value in values)
+
+
 class QueryError(PrestoError):
     def __init__(self, query: str, place: int, cause: str) -> None:
         self.query, self.place, self.cause = query, place, cause

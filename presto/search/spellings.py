@@ -8,7 +8,7 @@ import numpy as np
 from presto.search.counting import Unit
 from presto.search.results import Result
 from presto.search.subcorpus import Partition
-from presto.search.vocabulary import untypeset
+from presto.search.vocabulary import lowered
 
 Spelling = tuple[str, str]  # the modern form, and the written one
 
@@ -47,10 +47,10 @@ class Spellings(NamedTuple):
 def spellings(divided: Partition, unit: Unit, lemma: str) -> Spellings:
     index, types = unit.index, np.flatnonzero(unit.codes == unit.code(lemma))
     norms, forms = (index.vocabularies[name].take(index.codes[name][types]).tolist() for name in ("norm", "form"))
-    keys = [(untypeset(norm.lower()), untypeset(form.lower())) for norm, form in zip(norms, forms, strict=True)]
+    keys = [(lowered(norm), lowered(form)) for norm, form in zip(norms, forms, strict=True)]
     written, rows = defaultdict[Spelling, set[Spelling]](set), []
-    for key, *own in zip(keys, norms, forms, strict=True):
-        written[key].add((own[0], own[1]))
+    for key, norm, form in zip(keys, norms, forms, strict=True):
+        written[key].add((norm, form))
     for name, part in divided.parts.items():
         counts, totals = Counter[Spelling](), Counter[str]()
         for key, frequency in zip(keys, part.type_frequencies()[types].tolist(), strict=True):

@@ -12,7 +12,7 @@ from presto.document import FOREIGN, NOTE
 from presto.errors import PrestoError
 from presto.periods import EARLY_YEAR, period_of
 from presto.search import filters, named
-from presto.search.index import Index, enclosing
+from presto.search.index import Index, edges_of, enclosing
 from presto.search.vocabulary import fold
 from presto.translation import gettext
 
@@ -21,16 +21,9 @@ MAX_OF_PASSAGES = 500  # parts
 _CHUNK = 1 << 22
 
 
-def _edges(starts: Array, chosen: Array, size: int) -> Array:
-    """Of the runs that are chosen: where each stretch of them starts, and where it ends."""
-    lengths = np.diff(starts, append=size)
-    starts, chosen = np.append(starts[lengths > 0], np.int32(size)), chosen[lengths > 0]
-    return starts[np.flatnonzero(np.diff(chosen, prepend=False, append=False))].astype(np.int32)
-
-
 def _common(one: Array, other: Array, size: int) -> Array:
     starts = np.union1d(one, other).astype(np.int32)
-    return _edges(starts, (enclosing(one, starts) % 2 == 0) & (enclosing(other, starts) % 2 == 0), size)
+    return edges_of(starts, (enclosing(one, starts) % 2 == 0) & (enclosing(other, starts) % 2 == 0), size)
 
 
 @dataclass(frozen=True)
@@ -61,7 +54,7 @@ class Subcorpus:
     @cached_property
     def edges(self) -> Array:
         """Where each stretch of the subcorpus starts, and where it ends."""
-        own = _edges(self.index.texts[:-1], self.texts, len(self.index))
+        own = edges_of(self.index.texts[:-1], self.texts, len(self.index))
         return own if self.passages is None else _common(own, self.passages, len(self.index))
 
     def holds(self, starts: Array, ends: Array | None = None) -> Array:
@@ -73,7 +66,7 @@ class Subcorpus:
     def narrowed(self, column: str, wanted: Array) -> Subcorpus:
         """To the passages that have some of the labels of one of OF_PASSAGES."""
         starts, codes, _ = self.index.labelled_runs(column)
-        own = _edges(starts, wanted[codes], len(self.index))
+        own = edges_of(starts, wanted[codes], len(self.index))
         return replace(self, passages=own if self.passages is None else _common(own, self.passages, len(self.index)))
 
     def _left_out(self) -> Array:
@@ -149,9 +142,14 @@ def define(index: Index, name: str, where: list[str]) -> None:
 
 @dataclass(frozen=True)
 class Partition:
+    whole: Subcorpus
     parts: dict[str, Subcorpus]
     filters: dict[str, str]  # for each part, the one that gives it
     remarks: list[str]
+
+    @property
+    def is_divided(self) -> bool:
+        return self.parts.get("all") is not self.whole
 
 
 def _names(labels: list[str]) -> Array:
@@ -172,13 +170,13 @@ def _by_passages(scope: Subcorpus, column: str) -> Partition:
         parts = {name: scope.narrowed(column, cells == name) for name in names}
     if not parts:
         raise PrestoError(gettext("nothing here has a %(column)s", column=column))
-    return Partition(parts, {name: f"{column}={name}" for name in parts}, scope.remarks)
+    return Partition(scope, parts, {name: f"{column}={name}" for name in parts}, scope.remarks)
 
 
 def partition(scope: Subcorpus, by: str | int | None) -> Partition:
     """`by` is a number of years, a column of the metadata such as `century`, one of OF_PASSAGES, or NAMED."""
     if by is None:
-        return Partition({"all": scope}, {"all": ""}, scope.remarks)
+        return Partition(scope, {"all": scope}, {"all": ""}, scope.remarks)
     index, by = scope.index, str(by).strip()
     if years := regex.fullmatch(r"([0-9]{1,4})\s*(y|years?)?", by):
         if not (step := int(years[1])):
@@ -207,7 +205,7 @@ def partition(scope: Subcorpus, by: str | int | None) -> Partition:
         if (before := period_of(EARLY_YEAR - 1, step)) in conditions:
             conditions[before] = f"year={before.partition('-')[0]}-{EARLY_YEAR - 1}"
         remarks.append(gettext("%(part)s includes the year %(year)s.", part=first, year=EARLY_YEAR))
-    return Partition(parts, conditions, scope.remarks + remarks)
+    return Partition(scope, parts, conditions, scope.remarks + remarks)
 
 
 def _natural(name: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from presto.columns import Array
 from presto.search import filters
 from presto.search.comparisons import OF_THE_TEXT
-from presto.search.conditions import check, labels_meeting, spellings, types_meeting
+from presto.search.conditions import check, labels_meeting, relations_meeting, spellings, types_meeting
 from presto.search.index import ATTRIBUTES, Index, enclosing
 from presto.search.syntax import All, Any, Child, Condition, Distance, Not, Number, Reference, Same, Test, Via, Word
 
@@ -82,12 +82,7 @@ class Conditions:
         index = self.index
         match condition:
             case Test("relation"):
-                relations, names = index.of_trees("relations"), index.vocabularies["relations"].tolist()
-                # A contraction has those of both its words, and a subtype counts for its type.
-                sets = [
-                    [name, *name.split("+"), *(each.partition(":")[0] for each in name.split("+"))] for name in names
-                ]
-                wanted = labels_meeting(condition, sets, self.deadline)
+                relations, wanted = index.of_trees("relations"), relations_meeting(index, condition, self.deadline)
                 return lambda positions, _: wanted.take(relations.take(positions))
             case Test(attribute) | Number(attribute) if attribute != "confidence":
                 starts, met = self._runs(condition)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import regex
 
 from presto.columns import Array, Column
-from presto.formats.arrow import from_integers, from_strings, to_numbers
+from presto.formats.arrow import from_integers, from_strings, to_numbers, with_default
 
 _MARKS = regex.compile(r"\p{Mn}+")
 _LITERAL_START = regex.compile(r"(?:[^\\.\[\](){}|?*+^$](?![?*{]))*")
@@ -26,6 +26,11 @@ _MOST_REPEATS = 100_000
 def untypeset(text: str) -> str:
     """Without what is the printer's choice and not the author's: the long s, the shape of the apostrophe."""
     return text.replace("ſ", "s").replace("’", "'").replace("ʼ", "'")
+
+
+def lowered(word: str) -> str:
+    """What tells one spelling from another."""
+    return untypeset(word.lower())
 
 
 def unaccent(text: str) -> str:
@@ -101,9 +106,7 @@ class Vocabulary:
 
     def codes_in(self, other: Vocabulary) -> Array:
         """The code that each string has there, or -1."""
-        found, codes = pc.index_in(self._values, other._values), np.full(len(self), -1, np.int32)
-        codes[to_numbers(found.is_valid()) > 0] = to_numbers(found.drop_null())
-        return codes
+        return with_default(pc.index_in(self._values, other._values), -1)
 
     def alike(self, word: str) -> range:
         """The codes of the strings that are `word` but for case and accents."""

@@ -150,9 +150,7 @@ def _checked(tree: OpenTree, edit: answers.AnswerEdit, said: Answer, names: list
     relation, is_typed = said.get("relation", ""), edit.over is not None
     if is_typed:
         relation = "+".join(name if name in names else name.lower() for name in map(str.strip, relation.split("+")))
-        if unknown := [
-            name for name in relation.split("+") if name.partition(":")[0] not in names and name not in names
-        ]:
+        if unknown := [name for name in relation.split("+") if relations.stem(name) not in names and name not in names]:
             abort(
                 400,
                 gettext(

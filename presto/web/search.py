@@ -62,49 +62,40 @@ def _lines(index: Index, _: int | None) -> dict[str, Any]:
     }
 
 
+def _unit(index: Index) -> counting.Unit:
+    return counting.Unit(index, asked.text("unit", "lemma"), asked.text("pos"))
+
+
 def _frequency(index: Index, top: int | None) -> dict[str, Any]:
-    divided = asked.parts(scope := asked.scope(index))
+    divided = asked.parts(index)
     if listed := asked.text("list"):
-        table = frequency.listed(scope, divided, asked.typed()["q"], listed, top, QUERY_TIMEOUT)
+        table = frequency.listed(divided, asked.typed()["q"], listed, top, QUERY_TIMEOUT)
     else:
-        table = frequency.rates(scope, divided, asked.queries(), asked.text("against") or None, QUERY_TIMEOUT)
-    return {"scope": scope, "divided": divided, "table": table}
+        table = frequency.rates(divided, asked.queries(), asked.text("against") or None, QUERY_TIMEOUT)
+    return {"scope": divided.whole, "divided": divided, "table": table}
 
 
 def _collocates(index: Index, top: int | None) -> dict[str, Any]:
-    scope, query, order = asked.scope(index), asked.typed()["q"], asked.order(collocations.ORDERS)
-    divided, matches = asked.parts(scope), find(scope, query)
-    unit, by = (
-        counting.Unit(index, asked.text("unit", "lemma"), asked.text("pos")),
-        asked.by().replace("nothing", "") or None,
-    )
-    relations = asked.text("relation")
-    top = top and top // (3 if relations and by else 1)
-    table = collocations.collocates(
-        scope, matches, unit, asked.window(), relations=relations, by=by, order=order, top=top
-    )
+    divided, query, order = asked.parts(index), asked.typed()["q"], asked.order(collocations.ORDERS)
+    matches, unit, relations = find(divided.whole, query), _unit(index), asked.text("relation")
+    top = top and top // (3 if relations and divided.is_divided else 1)
+    table = collocations.collocates(divided, matches, unit, asked.window(), relations=relations, order=order, top=top)
     table.remarks += advice(index, query, len(matches.starts) > 0)
-    return {
-        "scope": scope,
-        "divided": divided,
-        "unit": unit,
-        "table": table,
-        "total": len(matches.starts),
-        "order": order,
-    }
+    found = {"scope": divided.whole, "divided": divided, "unit": unit, "table": table}
+    return found | {"total": len(matches.starts), "order": order}
 
 
 def _specific(index: Index, top: int | None) -> dict[str, Any]:
-    divided = asked.parts(scope := asked.scope(index))
-    unit = counting.Unit(index, asked.text("unit", "lemma"), asked.text("pos"))
-    return {"scope": scope, "divided": divided, "unit": unit, "table": change.specificity(divided, unit, top=top)}
+    divided, unit = asked.parts(index), _unit(index)
+    table = change.specificity(divided, unit, top=top)
+    return {"scope": divided.whole, "divided": divided, "unit": unit, "table": table}
 
 
 def _time(index: Index, top: int | None) -> dict[str, Any]:
-    divided, unit = asked.parts(scope := asked.scope(index)), counting.Unit(index, pos=asked.text("pos"))
+    divided, unit = asked.parts(index), counting.Unit(index, pos=asked.text("pos"))
     table = change.specificity(divided, unit, words=asked.lemmas())
     spelt = {lemma: spellings(divided, unit, lemma) for lemma in asked.lemmas() if top}
-    return {"scope": scope, "divided": divided, "unit": unit, "table": table, "spellings": spelt}
+    return {"scope": divided.whole, "divided": divided, "unit": unit, "table": table, "spellings": spelt}
 
 
 _VIEWS: dict[str, Callable[[Index, int | None], dict[str, Any]]] = dict(
@@ -163,7 +154,7 @@ def passage() -> ResponseReturnValue:
 
 def _exported(index: Index, kind: str) -> Iterable[results.Result]:
     if lemma := asked.text("spellings"):
-        return [spellings(asked.parts(asked.scope(index)), counting.Unit(index, pos=asked.text("pos")), lemma).table]
+        return [spellings(asked.parts(index), counting.Unit(index, pos=asked.text("pos")), lemma).table]
     if asked.view() != "lines":
         return [_VIEWS[asked.view()](index, None)["table"]]
     found, matches = _matches(index)

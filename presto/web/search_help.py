@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
-import regex
 
 from presto import glossary, relations
 from presto.search import named
 from presto.search.index import Index
 from presto.search.neighbours import UPWARDS
+from presto.search.scanner import literal, quoted
 from presto.search.subcorpus import NAMED, OF_PASSAGES
 from presto.translation import LANGUAGE, gettext
 
@@ -52,10 +52,6 @@ def relation_name(name: str) -> str:
     return f"{told if own == name else gettext('%(relation)s of', relation=told)} ({name})"
 
 
-def _quoted(value: str) -> str:
-    return '"' + regex.escape(value, literal_spaces=True).replace('"', '""') + '"'
-
-
 def built(form: Mapping[str, str]) -> str:
     """From `value0`, `field0`, `tag0`, `relation0`, `gap0` and so on. A word whose row is empty is left out."""
     pieces: list[str] = []
@@ -63,8 +59,8 @@ def built(form: Mapping[str, str]) -> str:
         value, field, tag, relation, gap = (
             form.get(f"{name}{number}", "").strip() for name in ("value", "field", "tag", "relation", "gap")
         )
-        tests = [f"{field or 'norm'}={_quoted(value)}{'%c' * (field != 'lemma')}"] * bool(value)
-        tests += [f"{name}={_quoted(each)}" for name, each in (("pos", tag), ("relation", relation)) if each]
+        tests = [f"{field or 'norm'}={quoted(literal(value))}{'%c' * (field != 'lemma')}"] * bool(value)
+        tests += [f"{name}={quoted(literal(each))}" for name, each in (("pos", tag), ("relation", relation)) if each]
         if tests:
             pieces += [f"[]{{0,{gap}}}"] * bool(pieces and gap.isdecimal() and gap.strip("0"))
             # A bare word is found in any spelling, whichever was typed.

@@ -12,6 +12,7 @@ from presto.errors import PrestoError
 from presto.search import collocations, concordance, subcorpus
 from presto.search.index import MANIFEST, Index
 from presto.search.neighbours import Window
+from presto.search.scanner import literal
 from presto.translation import gettext
 from presto.web.site import current_site
 
@@ -69,16 +70,13 @@ def asides() -> bool | None:
     return {"with": True, "without": False}.get(text("asides"))
 
 
-def scope(opened: Index) -> subcorpus.Subcorpus:
-    """That of statistics."""
-    return subcorpus.select(opened, where(), notes=bool(asides()), foreign=bool(asides()))
-
-
 def window() -> Window:
     return Window(number("left", 5), number("right", 5))
 
 
-def parts(whole: subcorpus.Subcorpus) -> subcorpus.Partition:
+def parts(opened: Index) -> subcorpus.Partition:
+    """For statistics."""
+    whole = subcorpus.select(opened, where(), notes=bool(asides()), foreign=bool(asides()))
     found = subcorpus.partition(whole, None if by() in ("", "nothing") else by())
     if len(found.parts) > MAX_PARTS:
         raise PrestoError(
@@ -95,7 +93,7 @@ def parts(whole: subcorpus.Subcorpus) -> subcorpus.Partition:
 def typed() -> dict[str, str]:
     """The query and the lemmas. One that is empty takes the other's words, as when tabs are switched."""
     words = regex.fullmatch(r"""([\w' -]+)|\[lemma="([\w'-]+)"\]""", text("q"))
-    lemmas = "|".join(map(regex.escape, text("lemmas").replace(",", " ").split()))
+    lemmas = literal(*text("lemmas").replace(",", " ").split())
     return {
         "q": text("q", lemmas and f'[lemma="{lemmas}"]'),
         "lemmas": text("lemmas", words[1] or words[2] if words else ""),

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from presto.recipe.trees.nodes import Node, Tree
+from presto.relations import stem
 from presto.resources import LEXICONS, table
 
 _RULES = table(LEXICONS / "tree_conventions.tsv")
@@ -42,6 +43,6 @@ def reconcile(trees: list[Tree], corpus: str, counts: Counter[str]) -> None:
                     case "governor":
                         _promote(tree, node)
                     case "stem":
-                        node.relation = node.relation.partition(":")[0]
+                        node.relation = stem(node.relation)
                     case other:
                         node.relation = other

@@ -1,4 +1,4 @@
-"""Trains the parser's network, and has it read."""
+"""Trains the parser's network."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
